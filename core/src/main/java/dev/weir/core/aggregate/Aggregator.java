@@ -1,0 +1,87 @@
+package dev.weir.core.aggregate;
+
+import dev.weir.core.row.Type;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+
+/** The aggregate functions: what each accepts, gives and keeps. */
+public enum Aggregator {
+    COUNT,
+    SUM,
+    AVG,
+    MIN,
+    MAX,
+    PRODUCT,
+    COUNT_DISTINCT,
+    COLLECT,
+    FIRST,
+    LAST;
+
+    /** The most values that {@code count_distinct} tells apart for one result. */
+    public static final int MAX_DISTINCT = 1_000_000;
+
+    /** The most values that {@code collect} lists for one result. */
+    public static final int MAX_COLLECTED = 100_000;
+
+    /** The most digits of an exact {@code product}. */
+    public static final int MAX_PRODUCT_DIGITS = 1_000;
+
+    private static final int MIN_AVERAGE_SCALE = 6;
+
+    public static List<String> labels() {
+        return Arrays.stream(values()).map(Aggregator::label).toList();
+    }
+
+    public String label() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+
+    public boolean accepts(Type input) {
+        return input.isNumber() || (this != SUM && this != AVG && this != PRODUCT);
+    }
+
+    /** Exact sums and products are decimals, which may outgrow the nominal precision. */
+    public Type resultType(Type input) {
+        boolean exact = input.kind() != Type.Kind.DOUBLE;
+        return switch (this) {
+            case COUNT, COUNT_DISTINCT -> Type.BIGINT;
+            case SUM, PRODUCT -> exact ? Type.decimal(Type.MAX_PRECISION, input.scale()) : input;
+            case AVG ->
+                    exact
+                            ? Type.decimal(
+                                    Type.MAX_PRECISION, Math.max(MIN_AVERAGE_SCALE, input.scale()))
+                            : input;
+            case MIN, MAX, FIRST, LAST -> input;
+            case COLLECT -> Type.listOf(input);
+        };
+    }
+
+    public Accumulator create(Type input) {
+        boolean exact = input.kind() != Type.Kind.DOUBLE;
+        return switch (this) {
+            case COUNT -> new Count();
+            case SUM -> exact ? new ExactSum(input.scale()) : new DoubleSum(false);
+            case AVG ->
+                    exact
+                            ? new ExactAverage(input.scale(), resultType(input).scale())
+                            : new DoubleSum(true);
+            case MIN -> new Extreme(-1);
+            case MAX -> new Extreme(1);
+            case PRODUCT -> exact ? new ExactProduct(input.scale()) : new DoubleProduct();
+            case COUNT_DISTINCT -> new Distinct();
+            case COLLECT -> new Collect();
+            case FIRST -> new ByTime(-1);
+            case LAST -> new ByTime(1);
+        };
+    }
+
+    String limit() {
+        return switch (this) {
+            case COUNT_DISTINCT -> MAX_DISTINCT + " different values";
+            case COLLECT -> MAX_COLLECTED + " values";
+            case PRODUCT -> MAX_PRODUCT_DIGITS + " digits, or the range of a DOUBLE";
+            default -> "the range of a DOUBLE";
+        };
+    }
+}

@@ -1,0 +1,57 @@
+package dev.weir.core.aggregate;
+
+import dev.weir.core.row.BytesIn;
+import dev.weir.core.row.BytesOut;
+import dev.weir.core.row.Event;
+import dev.weir.core.row.Placed;
+import org.jspecify.annotations.Nullable;
+
+/** {@code last} by event time if the sign is 1, {@code first} if it is -1. */
+final class ByTime implements Accumulator {
+
+    private final int sign;
+    private @Nullable Placed best;
+
+    ByTime(int sign) {
+        this.sign = sign;
+    }
+
+    @Override
+    public void add(Object value, Event row) {
+        offer(Placed.at(row.time(), row, value));
+    }
+
+    @Override
+    public void merge(Accumulator other) {
+        offer(((ByTime) other).best);
+    }
+
+    private void offer(@Nullable Placed value) {
+        if (value != null && (best == null || sign * value.compareTo(best) > 0)) {
+            best = value;
+        }
+    }
+
+    @Override
+    public @Nullable Object result() {
+        return best == null ? null : best.value();
+    }
+
+    @Override
+    public long weight() {
+        return 24L + (best == null ? 0 : best.weight());
+    }
+
+    @Override
+    public void write(BytesOut out) {
+        out.writeBoolean(best != null);
+        if (best != null) {
+            best.write(out);
+        }
+    }
+
+    @Override
+    public void read(BytesIn in) {
+        best = in.readBoolean() ? Placed.read(in) : null;
+    }
+}

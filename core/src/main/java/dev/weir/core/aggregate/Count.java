@@ -1,0 +1,36 @@
+package dev.weir.core.aggregate;
+
+import dev.weir.core.row.BytesIn;
+import dev.weir.core.row.BytesOut;
+import dev.weir.core.row.Event;
+
+/** {@code count}. */
+final class Count implements Accumulator {
+
+    private long count;
+
+    @Override
+    public void add(Object value, Event row) {
+        count++;
+    }
+
+    @Override
+    public void merge(Accumulator other) {
+        count += ((Count) other).count;
+    }
+
+    @Override
+    public Object result() {
+        return count;
+    }
+
+    @Override
+    public void write(BytesOut out) {
+        out.writeLong(count);
+    }
+
+    @Override
+    public void read(BytesIn in) {
+        count = in.readLong();
+    }
+}

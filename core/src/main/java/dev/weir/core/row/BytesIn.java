@@ -1,0 +1,91 @@
+package dev.weir.core.row;
+
+import static java.util.Objects.requireNonNull;
+
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** Reads what {@link BytesOut} wrote. */
+public final class BytesIn {
+
+    private final byte[] buffer;
+    private int position;
+
+    public BytesIn(byte[] buffer) {
+        this.buffer = buffer;
+    }
+
+    public long readLong() {
+        long zigzag = readUnsigned();
+        return (zigzag >>> 1) ^ -(zigzag & 1);
+    }
+
+    public int readInt() {
+        return Math.toIntExact(readLong());
+    }
+
+    public boolean readBoolean() {
+        return buffer[position++] == BytesOut.TRUE;
+    }
+
+    public double readDouble() {
+        return Double.longBitsToDouble(Long.reverseBytes(readLong()));
+    }
+
+    public byte[] readBytes() {
+        int length = readInt();
+        position += length;
+        return Arrays.copyOfRange(buffer, position - length, position);
+    }
+
+    public String readString() {
+        char[] text = new char[readInt()];
+        for (int i = 0; i < text.length; i++) {
+            text[i] = (char) readUnsigned();
+        }
+        return new String(text);
+    }
+
+    public @Nullable Object[] readValues() {
+        @Nullable Object[] values = new Object[readInt()];
+        for (int i = 0; i < values.length; i++) {
+            values[i] = readValue();
+        }
+        return values;
+    }
+
+    public @Nullable Object readValue() {
+        byte tag = buffer[position++];
+        return switch (tag) {
+            case BytesOut.NULL -> null;
+            case BytesOut.LONG -> readLong();
+            case BytesOut.STRING -> readString();
+            case BytesOut.SMALL_DECIMAL -> BigDecimal.valueOf(readLong(), readInt());
+            case BytesOut.BIG_DECIMAL -> new BigDecimal(new BigInteger(readBytes()), readInt());
+            case BytesOut.DOUBLE -> readDouble();
+            case BytesOut.FALSE -> false;
+            case BytesOut.TRUE -> true;
+            case BytesOut.LIST -> Arrays.asList(readValues());
+            case BytesOut.BYTES -> readBytes();
+            default -> throw new IllegalStateException("Unknown value tag " + tag);
+        };
+    }
+
+    /** A value that was written as not null. */
+    public Object readPresentValue() {
+        return requireNonNull(readValue());
+    }
+
+    private long readUnsigned() {
+        long value = 0;
+        for (int shift = 0; ; shift += 7) {
+            byte next = buffer[position++];
+            value |= (next & 0x7FL) << shift;
+            if (next >= 0) {
+                return value;
+            }
+        }
+    }
+}

@@ -1,0 +1,138 @@
+package dev.weir.core.row;
+
+import java.math.BigDecimal;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes the binary form of state and of rows between operators: zigzag varints, and values that
+ * carry a one-byte tag. {@link BytesIn} reads it. The tags are a stored format.
+ */
+public final class BytesOut {
+
+    static final byte NULL = 0;
+    static final byte LONG = 1;
+    static final byte STRING = 2;
+    static final byte SMALL_DECIMAL = 3;
+    static final byte BIG_DECIMAL = 4;
+    static final byte DOUBLE = 5;
+    static final byte FALSE = 6;
+    static final byte TRUE = 7;
+    static final byte LIST = 8;
+    static final byte BYTES = 9;
+
+    private static final int LONG_DIGITS = 18;
+
+    private byte[] buffer = new byte[128];
+    private int size;
+
+    public void clear() {
+        size = 0;
+    }
+
+    public int size() {
+        return size;
+    }
+
+    /** The bytes so far are the first {@link #size} of this array. */
+    public byte[] buffer() {
+        return buffer;
+    }
+
+    public byte[] toArray() {
+        return Arrays.copyOf(buffer, size);
+    }
+
+    public void writeLong(long value) {
+        reserve(10);
+        writeUnsigned((value << 1) ^ (value >> 63));
+    }
+
+    public void writeBoolean(boolean value) {
+        writeTag(value ? TRUE : FALSE);
+    }
+
+    public void writeDouble(double value) {
+        writeLong(Long.reverseBytes(Double.doubleToLongBits(value)));
+    }
+
+    public void writeBytes(byte[] bytes) {
+        writeLong(bytes.length);
+        reserve(bytes.length);
+        System.arraycopy(bytes, 0, buffer, size, bytes.length);
+        size += bytes.length;
+    }
+
+    /** By UTF-16 unit, so that even half a surrogate pair comes back unchanged. */
+    public void writeString(String text) {
+        writeLong(text.length());
+        reserve(3 * text.length());
+        for (int i = 0; i < text.length(); i++) {
+            writeUnsigned(text.charAt(i));
+        }
+    }
+
+    public void writeValues(@Nullable Object[] values) {
+        writeLong(values.length);
+        for (Object value : values) {
+            writeValue(value);
+        }
+    }
+
+    public void writeValue(@Nullable Object value) {
+        if (value == null) {
+            writeTag(NULL);
+        } else if (value instanceof Long number) {
+            writeTag(LONG);
+            writeLong(number);
+        } else if (value instanceof String text) {
+            writeTag(STRING);
+            writeString(text);
+        } else if (value instanceof BigDecimal decimal) {
+            writeDecimal(decimal);
+        } else if (value instanceof Double number) {
+            writeTag(DOUBLE);
+            writeDouble(number);
+        } else if (value instanceof Boolean flag) {
+            writeBoolean(flag);
+        } else if (value instanceof byte[] bytes) {
+            writeTag(BYTES);
+            writeBytes(bytes);
+        } else {
+            writeTag(LIST);
+            writeValues(((List<?>) value).toArray());
+        }
+    }
+
+    private void writeDecimal(BigDecimal decimal) {
+        if (decimal.precision() <= LONG_DIGITS) {
+            writeTag(SMALL_DECIMAL);
+            writeLong(decimal.scaleByPowerOfTen(decimal.scale()).longValue());
+        } else {
+            writeTag(BIG_DECIMAL);
+            writeBytes(decimal.unscaledValue().toByteArray());
+        }
+        writeLong(decimal.scale());
+    }
+
+    private void writeTag(byte tag) {
+        reserve(1);
+        buffer[size++] = tag;
+    }
+
+    private void writeUnsigned(long value) {
+        long rest = value;
+        while ((rest & ~0x7FL) != 0) {
+            buffer[size++] = (byte) (rest | 0x80);
+            rest >>>= 7;
+        }
+        buffer[size++] = (byte) rest;
+    }
+
+    private void reserve(int bytes) {
+        if (size + bytes > buffer.length) {
+            buffer = Arrays.copyOf(buffer, Math.max(2 * buffer.length, size + bytes));
+        }
+    }
+}

@@ -1,0 +1,69 @@
+package dev.weir.core.row;
+
+import java.math.BigDecimal;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** The values of a row's key columns. The hash picks the key group, so it is a stored format. */
+public final class Key {
+
+    private final @Nullable Object[] values;
+    private final int hash;
+
+    public Key(@Nullable Object[] values) {
+        this.values = values;
+        int sum = 1;
+        for (Object value : values) {
+            sum = 31 * sum + Values.stableHash(value);
+        }
+        this.hash = sum;
+    }
+
+    public static Key of(Event row, int[] columns) {
+        return new Key(Values.select(row.values(), columns));
+    }
+
+    /** A key that is compared with another input's, where 1.5 and 1.50 are the same. */
+    public static Key matching(Event row, int[] columns) {
+        @Nullable Object[] values = Values.select(row.values(), columns);
+        for (int i = 0; i < values.length; i++) {
+            if (values[i] instanceof BigDecimal decimal) {
+                values[i] = decimal.stripTrailingZeros();
+            }
+        }
+        return new Key(values);
+    }
+
+    public @Nullable Object[] values() {
+        return values;
+    }
+
+    public boolean hasNull() {
+        for (Object value : values) {
+            if (value == null) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** A result row that starts with the key and has {@code more} places after it. */
+    public @Nullable Object[] startRow(int more) {
+        return Arrays.copyOf(values, values.length + more);
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Key key && hash == key.hash && Arrays.equals(values, key.values);
+    }
+
+    @Override
+    public int hashCode() {
+        return hash;
+    }
+
+    @Override
+    public String toString() {
+        return Arrays.toString(values);
+    }
+}

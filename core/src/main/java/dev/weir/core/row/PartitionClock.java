@@ -1,0 +1,30 @@
+package dev.weir.core.row;
+
+/** One partition's watermark: the newest event time seen in it, minus the wait. */
+public final class PartitionClock {
+
+    private final long wait;
+    private long watermark;
+
+    /**
+     * @param wait {@link Time#FOREVER} for an input that has no late rows
+     * @param watermark {@link Time#START}, or the one that was checkpointed
+     */
+    public PartitionClock(long wait, long watermark) {
+        this.wait = wait;
+        this.watermark = watermark;
+    }
+
+    /** Gives a record the watermark from just before it. Only rows move the watermark. */
+    public Event stamp(Event event) {
+        Event stamped = event.withStamp(watermark);
+        if (event.isRow() && wait != Time.FOREVER) {
+            watermark = Math.max(watermark, event.time() - wait);
+        }
+        return stamped;
+    }
+
+    public long watermark() {
+        return watermark;
+    }
+}

@@ -1,0 +1,39 @@
+package dev.weir.core.row;
+
+import java.time.Instant;
+import java.time.ZoneId;
+import java.time.format.DateTimeFormatter;
+
+/** Event time in milliseconds, and the values that stand for its ends. */
+public final class Time {
+
+    /** No watermark has been received. */
+    public static final long NONE = Long.MIN_VALUE;
+
+    /** Before every row: the watermark of a partition that is ready but has shown no time yet. */
+    public static final long START = Long.MIN_VALUE / 2;
+
+    /** The watermark of an input that has ended, and the due time of what never falls due. */
+    public static final long END = Long.MAX_VALUE;
+
+    /** The longest duration, 1,000 years. Sums of a few times and durations cannot overflow. */
+    public static final long MAX_DURATION = 365_250L * 86_400_000;
+
+    /** A duration that never elapses. */
+    public static final long FOREVER = Long.MAX_VALUE;
+
+    public static final long DAY = 86_400_000;
+
+    private Time() {}
+
+    /** The first watermark that has passed {@code time + duration}: 1 ms after it. */
+    public static long passing(long time, long duration) {
+        return duration == FOREVER ? END : time + duration + 1;
+    }
+
+    /** ISO 8601 with the zone's offset, with a fraction only where there is one. */
+    public static String format(long time, ZoneId zone) {
+        return DateTimeFormatter.ISO_OFFSET_DATE_TIME.format(
+                Instant.ofEpochMilli(time).atZone(zone));
+    }
+}

@@ -1,0 +1,61 @@
+package dev.weir.core.rule;
+
+import dev.weir.core.row.BytesIn;
+import dev.weir.core.row.BytesOut;
+import dev.weir.core.row.Event;
+import dev.weir.core.row.Time;
+import java.time.ZoneId;
+import java.util.Comparator;
+import java.util.PriorityQueue;
+import java.util.stream.Stream;
+
+/** Rows that wait in a page for the watermark, in the order of their stamps and positions. */
+public final class HeldRows {
+
+    private static final Comparator<Event> ORDER =
+            Comparator.comparingLong(Event::stamp).thenComparing(Event.BY_POSITION);
+
+    private final PriorityQueue<Event> rows = new PriorityQueue<>(1, ORDER);
+    private long weight;
+
+    public void add(Event row) {
+        rows.add(row);
+        weight += row.weight();
+    }
+
+    /** The oldest stamp plus {@code delay}, or {@link Time#END} if no row is held. */
+    public long due(long delay) {
+        return rows.isEmpty() ? Time.END : rows.element().stamp() + delay;
+    }
+
+    public Event poll() {
+        Event row = rows.remove();
+        weight -= row.weight();
+        return row;
+    }
+
+    public long weight() {
+        return 80 + weight;
+    }
+
+    public Stream<String> describe(ZoneId zone) {
+        return rows.stream()
+                .sorted(ORDER)
+                .map(
+                        row ->
+                                "a row of "
+                                        + Time.format(row.time(), zone)
+                                        + ", waiting for the watermark");
+    }
+
+    public void write(BytesOut out) {
+        out.writeLong(rows.size());
+        rows.forEach(row -> row.write(out));
+    }
+
+    public void read(BytesIn in) {
+        for (int left = in.readInt(); left > 0; left--) {
+            add(Event.read(in));
+        }
+    }
+}

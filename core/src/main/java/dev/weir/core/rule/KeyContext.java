@@ -1,0 +1,62 @@
+package dev.weir.core.rule;
+
+import dev.weir.core.row.Event;
+import dev.weir.core.row.Key;
+import dev.weir.core.row.Time;
+import org.jspecify.annotations.Nullable;
+
+/** What a {@link Rule} can see and do while it handles one key. */
+public interface KeyContext {
+
+    Key key();
+
+    /** The operator's watermark, which never goes back, not even after a restore. */
+    long watermark();
+
+    /**
+     * The watermark that a row is judged by. It is the row's stamp, unless its partition was idle
+     * and the others moved on without it.
+     */
+    default long stampOf(Event row) {
+        return Math.max(row.stamp(), watermark());
+    }
+
+    /** Whether the input has ended, which closes every window but expires no key. */
+    default boolean ended() {
+        return watermark() == Time.END;
+    }
+
+    @Nullable Page get(long id);
+
+    /** Stores a page. Call it after every change to one. */
+    void put(long id, Page page);
+
+    void remove(long id);
+
+    /** Sends a result that its own columns identify. */
+    void emit(@Nullable Object[] result);
+
+    /** Sends a result that the position of its one or two rows identifies. */
+    void emit(@Nullable Object[] result, Event row, @Nullable Event partner);
+
+    /** Passes a row to the next step, which decides its fate. */
+    void forward(Event row);
+
+    void count(int input, Figure figure, long rows);
+
+    default void use(Event row) {
+        count(row.input(), Figure.USED, 1);
+        if (row.status() == Event.Status.UNMATCHED) {
+            count(row.input(), Figure.UNMATCHED, 1);
+        }
+    }
+
+    /** Counts and reports a late row, with the stamp that it was judged by. */
+    void late(Event row, long stamp, String reason);
+
+    /** Counts and reports a rejected row. */
+    void reject(Event row, String reason);
+
+    /** Counts something that the user should hear of once. The text must not vary with the data. */
+    void warn(String warning);
+}

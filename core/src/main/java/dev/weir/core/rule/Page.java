@@ -1,0 +1,20 @@
+package dev.weir.core.rule;
+
+import dev.weir.core.row.BytesOut;
+
+/**
+ * A piece of one key's state that is stored, loaded and woken as a whole. A rule keeps pages small
+ * by spreading a key over several, for example by time.
+ */
+public interface Page {
+
+    /** The watermark at which {@link Rule#onDue} is to be called, or {@link Time#END} for never. */
+    long due();
+
+    /**
+     * Roughly the bytes that it takes on the heap. Called for every change, so it must be cheap.
+     */
+    long weight();
+
+    void write(BytesOut out);
+}

@@ -1,0 +1,30 @@
+package dev.weir.core.rule;
+
+import dev.weir.core.row.BytesIn;
+import dev.weir.core.row.Key;
+import java.io.Serializable;
+import java.time.ZoneId;
+import java.util.List;
+
+/**
+ * The logic of a keyed step. A rule has no mutable fields: all that it remembers is in pages.
+ *
+ * <p>The caller guarantees that pages are woken in the order of their due times, and that every
+ * page that is due at the watermark has been woken before the next input is given.
+ *
+ * @param <I> what arrives, usually an {@link Event}
+ */
+public interface Rule<I> extends Serializable {
+
+    Key keyOf(I input);
+
+    void onInput(I input, KeyContext context);
+
+    /** Must remove the page, or put it back with a due time after {@code now}. */
+    void onDue(long id, Page page, long now, KeyContext context);
+
+    Page read(long id, BytesIn in);
+
+    /** What a page holds, a line for each thing, for people to read. */
+    List<String> describe(long id, Page page, ZoneId zone);
+}

@@ -1,0 +1,206 @@
+package dev.weir.core.text;
+
+import dev.weir.core.row.Type;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads numbers exactly. A digit that the type cannot hold is an error, never rounded away. */
+public final class NumberParser implements ValueParser {
+
+    public static final String DECIMAL_POINT = "decimal-point";
+    public static final String DECIMAL_COMMA = "decimal-comma";
+    public static final int MAX_LENGTH = 400;
+    public static final int MAX_EXPONENT = 400;
+
+    private static final char NO_MARK = 0;
+    private static final int LONG_DIGITS = 18;
+    private static final int EXACT_DOUBLE_DIGITS = 15;
+    private static final long[] POWERS =
+            LongStream.iterate(1, power -> 10 * power).limit(LONG_DIGITS + 1).toArray();
+
+    private static final Pattern NUMBER =
+            Pattern.compile("([-+\u2212]?)([\\d.,' \u2019]+)(?:[eE]([-+]?\\d+))?");
+    private static final Pattern AMBIGUOUS = Pattern.compile("[1-9]\\d{0,2}[.,]\\d{3}");
+
+    /** Groups of three, or of two and then three as in India, with one kind of separator. */
+    private static final Pattern WHOLE =
+            Pattern.compile("\\d*|[1-9]\\d{0,2}(\\D)(?:(?:\\d{3}\\1)*|(?:\\d{2}\\1)+)\\d{3}");
+
+    private final Type type;
+    private final Habits habits;
+    private final char statedMark;
+
+    NumberParser(Type type, @Nullable String format, Habits habits) throws BadValue {
+        if (format != null && !format.equals(DECIMAL_POINT) && !format.equals(DECIMAL_COMMA)) {
+            throw new BadValue(
+                    Names.unknown("number format", format, List.of(DECIMAL_POINT, DECIMAL_COMMA)));
+        }
+        this.type = type;
+        this.habits = habits;
+        this.statedMark = format == null ? NO_MARK : format.equals(DECIMAL_POINT) ? '.' : ',';
+    }
+
+    @Override
+    public @Nullable Object parse(char[] text, int start, int length) throws BadValue {
+        Object plain = parsePlain(text, start, start + length);
+        if (plain != null) {
+            return plain;
+        }
+        String written = ValueParser.present(text, start, length);
+        return written == null ? null : parseWritten(written);
+    }
+
+    /**
+     * The fast path for {@code -123.45}. Null leaves the text, and every error, to the slow one.
+     */
+    private @Nullable Object parsePlain(char[] text, int start, int end) {
+        boolean negative = start < end && text[start] == '-';
+        long unscaled = 0;
+        int digits = 0;
+        int point = -1;
+        for (int i = negative ? start + 1 : start; i < end; i++) {
+            char next = text[i];
+            if (next >= '0' && next <= '9') {
+                unscaled = 10 * unscaled + (next - '0');
+                digits++;
+            } else if (next == '.' && point < 0) {
+                point = digits;
+            } else {
+                return null;
+            }
+        }
+        if (digits == 0 || digits > LONG_DIGITS || (point >= 0 && !pointIsDecimal())) {
+            return null;
+        }
+        int scale = point < 0 ? 0 : digits - point;
+        long signed = negative ? -unscaled : unscaled;
+        return switch (type.kind()) {
+            case BIGINT -> scale == 0 ? signed : null;
+            case INT -> scale == 0 && signed == (int) signed ? signed : null;
+            case DOUBLE -> digits <= EXACT_DOUBLE_DIGITS ? (double) signed / POWERS[scale] : null;
+            default ->
+                    scale <= type.scale()
+                                    && digits - scale + type.scale()
+                                            <= Math.min(LONG_DIGITS, type.precision())
+                            ? BigDecimal.valueOf(
+                                    signed * POWERS[type.scale() - scale], type.scale())
+                            : null;
+        };
+    }
+
+    private boolean pointIsDecimal() {
+        return statedMark == NO_MARK ? habits.allowsPoint() : statedMark == '.';
+    }
+
+    private Object parseWritten(String written) throws BadValue {
+        if (written.length() > MAX_LENGTH) {
+            throw BadValue.of(
+                    written, "is longer than a number may be (" + MAX_LENGTH + " characters)");
+        }
+        boolean bracketed = written.startsWith("(") && written.endsWith(")");
+        Matcher parts =
+                NUMBER.matcher(
+                        bracketed ? "-" + written.substring(1, written.length() - 1) : written);
+        if (!parts.matches()) {
+            throw BadValue.notA(type, written);
+        }
+        String body = parts.group(2);
+        String exponent = parts.group(3);
+        int mark = body.lastIndexOf(markOf(body, exponent != null, written));
+        String whole = mark < 0 ? body : body.substring(0, mark);
+        String fraction = mark < 0 ? "" : body.substring(mark + 1);
+        String digits = whole.replaceAll("\\D", "") + fraction;
+        if (digits.isEmpty()
+                || !WHOLE.matcher(whole).matches()
+                || !fraction.chars().allMatch(Character::isDigit)
+                || (mark >= 0 && whole.indexOf(body.charAt(mark)) >= 0)) {
+            throw BadValue.notA(type, written);
+        }
+        BigDecimal number = new BigDecimal(new BigInteger(digits), fraction.length());
+        if (exponent != null) {
+            BigInteger power = new BigInteger(exponent);
+            if (power.abs().compareTo(BigInteger.valueOf(MAX_EXPONENT)) > 0) {
+                throw BadValue.of(written, "has an exponent beyond the limit of " + MAX_EXPONENT);
+            }
+            number = number.scaleByPowerOfTen(power.intValue());
+        }
+        boolean negative = !parts.group(1).isEmpty() && !parts.group(1).equals("+");
+        return fit(negative ? number.negate() : number, written);
+    }
+
+    private char markOf(String body, boolean scientific, String written) throws BadValue {
+        if (statedMark != NO_MARK) {
+            return statedMark;
+        }
+        if (!AMBIGUOUS.matcher(body).matches()) {
+            return evidentMark(body);
+        }
+        boolean hasPoint = body.indexOf('.') >= 0;
+        if (scientific) {
+            return hasPoint ? '.' : ',';
+        }
+        if (habits.showsComma()) {
+            return ',';
+        }
+        if (habits.showsPoint() || (habits.allowsPoint() && (hasPoint || type.isInteger()))) {
+            return '.';
+        }
+        throw BadValue.of(
+                written,
+                "may have a decimal mark or a thousands separator; give the column format: "
+                        + DECIMAL_POINT
+                        + " or "
+                        + DECIMAL_COMMA);
+    }
+
+    /** The decimal mark that a number shows by itself, or 0 if it shows none. */
+    static char evidentMark(String written) {
+        Matcher parts = NUMBER.matcher(written);
+        if (written.length() > MAX_LENGTH
+                || !parts.matches()
+                || AMBIGUOUS.matcher(parts.group(2)).matches()) {
+            return NO_MARK;
+        }
+        String body = parts.group(2);
+        int last = Math.max(body.lastIndexOf('.'), body.lastIndexOf(','));
+        if (last < 0) {
+            return NO_MARK;
+        }
+        char separator = body.charAt(last);
+        if (body.indexOf(separator) == last) {
+            return separator;
+        }
+        char other = separator == '.' ? ',' : '.';
+        return WHOLE.matcher(body).matches() ? other : NO_MARK;
+    }
+
+    private Object fit(BigDecimal number, String written) throws BadValue {
+        if (type.kind() == Type.Kind.DOUBLE) {
+            double value = Double.parseDouble(number.toString());
+            if (Double.isInfinite(value) || (value == 0 && number.signum() != 0)) {
+                throw BadValue.of(written, "is beyond the range of a DOUBLE");
+            }
+            return value;
+        }
+        if (number.stripTrailingZeros().scale() > type.scale()) {
+            throw BadValue.of(
+                    written,
+                    "has more decimal places than "
+                            + type
+                            + " keeps; declare a DECIMAL with more, or DOUBLE");
+        }
+        BigDecimal scaled = number.setScale(type.scale());
+        int bits = type.kind() == Type.Kind.INT ? Integer.SIZE : Long.SIZE;
+        if (type.isInteger()
+                ? scaled.unscaledValue().bitLength() >= bits
+                : scaled.precision() > type.precision()) {
+            throw BadValue.of(written, "is too large for " + type + "; declare a larger type");
+        }
+        return type.isInteger() ? (Object) scaled.longValue() : scaled;
+    }
+}

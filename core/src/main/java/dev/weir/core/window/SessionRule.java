@@ -1,0 +1,187 @@
+package dev.weir.core.window;
+
+import dev.weir.core.aggregate.Accumulator;
+import dev.weir.core.aggregate.Aggregates;
+import dev.weir.core.row.BytesIn;
+import dev.weir.core.row.Event;
+import dev.weir.core.row.Key;
+import dev.weir.core.row.Time;
+import dev.weir.core.rule.KeyContext;
+import dev.weir.core.rule.Page;
+import dev.weir.core.rule.Rule;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * Session windows. A session runs from its first row to its last plus the gap. It leaves when the
+ * watermark passes its end, and is gone when the watermark passes {@code end + lateness}. A row
+ * counts if it is inside a session that is not gone, or if {@code time + gap + lateness >= stamp}
+ * and it touches no session that is gone.
+ *
+ * <p>With a gap of 3 min, rows at 10:00 and 10:03 make [10:00, 10:06], which leaves at watermark
+ * 10:06:00.001.
+ *
+ * <p>A row at or after its stamp always counts, and cannot change the fate of a row with an older
+ * stamp. Any other row is held until the watermark shows that all rows with older stamps are in.
+ */
+public final class SessionRule implements Rule<Event> {
+
+    private static final long serialVersionUID = 1L;
+    private static final long PAGE = 0;
+
+    private final int[] key;
+    private final long gap;
+    private final long lateness;
+    private final long holdFor;
+    private final WindowResults results;
+
+    /** With several partitions, another may still send the same stamp, so rows wait 1 ms more. */
+    public SessionRule(
+            int[] key, long gap, long lateness, Aggregates aggregates, boolean onePartition) {
+        this.key = key;
+        this.gap = gap;
+        this.lateness = lateness;
+        this.holdFor = onePartition ? 0 : 1;
+        this.results = new WindowResults(aggregates);
+    }
+
+    @Override
+    public Key keyOf(Event row) {
+        return Key.of(row, key);
+    }
+
+    @Override
+    public void onInput(Event row, KeyContext context) {
+        Sessions page = context.get(PAGE) instanceof Sessions stored ? stored : new Sessions();
+        long stamp = context.stampOf(row);
+        if (row.time() >= stamp) {
+            add(page, row, stamp, context);
+        } else if (stamp + holdFor <= context.watermark() || context.ended()) {
+            judge(page, row, stamp, context);
+        } else {
+            page.held.add(row.withStamp(stamp));
+        }
+        store(page, context);
+    }
+
+    @Override
+    public void onDue(long id, Page due, long now, KeyContext context) {
+        Sessions page = (Sessions) due;
+        while (page.held.due(holdFor) <= now) {
+            Event row = page.held.poll();
+            advance(page, row.stamp(), context);
+            judge(page, row, row.stamp(), context);
+        }
+        advance(page, now, context);
+        store(page, context);
+    }
+
+    private void judge(Sessions page, Event row, long stamp, KeyContext context) {
+        Sessions.Session before = page.startingBy(row.time());
+        if (before != null && row.time() <= before.end()) {
+            add(page, row, stamp, context);
+        } else if (row.time() <= page.goneUntil || row.time() + gap + lateness < stamp) {
+            // One reason for both cases: a gone session is forgotten once the second test covers
+            // it.
+            context.late(row, stamp, "its session had closed");
+        } else {
+            add(page, row, stamp, context);
+        }
+    }
+
+    private void add(Sessions page, Event row, long stamp, KeyContext context) {
+        context.use(row);
+        long start = row.time();
+        long end = row.time() + gap;
+        Accumulator[] totals = null;
+        long revision = 0;
+        Sessions.Session touched;
+        while ((touched = page.startingBy(row.time() + gap)) != null
+                && touched.end() >= row.time()) {
+            page.remove(touched);
+            if (touched.start() <= start && end <= touched.end()) {
+                revision = touched.revision();
+            } else if (touched.revision() > 0) {
+                results.delete(
+                        touched.start(),
+                        touched.end(),
+                        touched.totals(),
+                        touched.revision() + 1,
+                        context);
+            }
+            start = Math.min(start, touched.start());
+            end = Math.max(end, touched.end());
+            if (totals == null) {
+                totals = touched.totals();
+            } else {
+                Aggregates.merge(totals, touched.totals());
+            }
+        }
+        totals = totals == null ? results.aggregates().create() : totals;
+        results.aggregates().add(totals, row);
+        if (end < stamp) {
+            results.onResult(start, end, totals, ++revision, context);
+        }
+        page.add(new Sessions.Session(start, end, totals, revision));
+    }
+
+    private void advance(Sessions page, long watermark, KeyContext context) {
+        Sessions.Session session;
+        while ((session = page.firstUnsent()) != null && session.end() < watermark) {
+            results.onResult(session.start(), session.end(), session.totals(), 1, context);
+            page.remove(session);
+            page.add(new Sessions.Session(session.start(), session.end(), session.totals(), 1));
+        }
+        while ((session = page.firstSent()) != null && session.end() + lateness < watermark) {
+            page.remove(session);
+            page.goneUntil = session.end();
+        }
+        if (page.goneUntil + gap + lateness < watermark) {
+            page.goneUntil = Time.NONE;
+        }
+    }
+
+    private void store(Sessions page, KeyContext context) {
+        long due = page.held.due(holdFor);
+        Sessions.Session unsent = page.firstUnsent();
+        if (unsent != null) {
+            due = Math.min(due, Time.passing(unsent.end(), 0));
+        }
+        Sessions.Session sent = page.firstSent();
+        if (sent != null) {
+            due = Math.min(due, Time.passing(sent.end(), lateness));
+        }
+        if (page.goneUntil != Time.NONE) {
+            due = Math.min(due, Time.passing(page.goneUntil, gap + lateness));
+        }
+        page.due = due;
+        if (due == Time.END) {
+            context.remove(PAGE);
+        } else {
+            context.put(PAGE, page);
+        }
+    }
+
+    @Override
+    public Page read(long id, BytesIn in) {
+        return Sessions.read(in, results.aggregates());
+    }
+
+    @Override
+    public List<String> describe(long id, Page stored, ZoneId zone) {
+        Sessions page = (Sessions) stored;
+        Stream<String> sessions =
+                page.all()
+                        .map(
+                                session ->
+                                        WindowResults.describe(
+                                                session.start(),
+                                                session.end(),
+                                                results.aggregates()
+                                                        .describe(session.totals(), zone),
+                                                session.revision() > 0,
+                                                zone));
+        return Stream.concat(sessions, page.held.describe(zone)).toList();
+    }
+}

@@ -1,0 +1,177 @@
+package dev.weir.core.window;
+
+import dev.weir.core.aggregate.Accumulator;
+import dev.weir.core.aggregate.Aggregates;
+import dev.weir.core.row.BytesIn;
+import dev.weir.core.row.Event;
+import dev.weir.core.rule.Figure;
+import dev.weir.core.rule.KeyContext;
+import dev.weir.core.rule.Page;
+import java.io.Serializable;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * One key's windows on a grid, kept as slices. A slice holds the totals of the rows that count in
+ * the same range of windows, and a window's result is the merge of the slices that cover it. A row
+ * that is late for some of its windows just has a shorter range.
+ *
+ * <p>A page owns a run of windows and every slice that they need, so it fires on its own.
+ */
+public final class SlicedWindows implements Serializable {
+
+    /** Receives results. The totals must not be changed or kept. */
+    public interface Listener {
+        void onResult(
+                long start, long end, Accumulator[] totals, long revision, KeyContext context);
+    }
+
+    private static final long serialVersionUID = 1L;
+    private static final long NO_WINDOW = Long.MAX_VALUE;
+
+    private final WindowGrid grid;
+    private final long lateness;
+    private final Aggregates aggregates;
+    private final long windowsPerPage;
+
+    public SlicedWindows(WindowGrid grid, long lateness, Aggregates aggregates) {
+        this.grid = grid;
+        this.lateness = lateness;
+        this.aggregates = aggregates;
+        this.windowsPerPage = grid.windowsPerPage();
+    }
+
+    /**
+     * Counts a row in each of its windows that is open at its stamp, and decides its fate.
+     *
+     * @return whether it was added to any window
+     */
+    public boolean add(Event row, Listener listener, KeyContext context) {
+        long first = grid.first(row.time());
+        long last = grid.last(row.time());
+        if (first > last) {
+            context.count(row.input(), Figure.FILTERED, 1);
+            return false;
+        }
+        long stamp = context.stampOf(row);
+        long open = grid.firstOpen(first, stamp, lateness);
+        if (open == first) {
+            context.use(row);
+        } else if (open > last) {
+            context.late(
+                    row,
+                    stamp,
+                    first == last ? "its window had closed" : "all of its windows had closed");
+            return false;
+        } else {
+            context.late(
+                    row,
+                    stamp,
+                    (open - first)
+                            + " of its "
+                            + (last - first + 1)
+                            + " windows had closed; it counts in the others");
+        }
+        Accumulator[] totals = aggregates.create();
+        aggregates.add(totals, row);
+        add(open, last, totals, listener, context);
+        return true;
+    }
+
+    /** Adds totals, which it may keep, to a range of windows, and revises those that have left. */
+    void add(long first, long last, Accumulator[] totals, Listener listener, KeyContext context) {
+        long from = first;
+        while (from <= last) {
+            long id = Math.floorDiv(from, windowsPerPage);
+            long to = Math.min(last, (id + 1) * windowsPerPage - 1);
+            Slices page = context.get(id) instanceof Slices stored ? stored : new Slices();
+            page.add(from, to, to == last ? totals : copy(totals));
+            long waiting = grid.firstOpen(from, context.watermark(), 0);
+            for (long window = from; window < waiting && window <= to; window++) {
+                send(page, window, listener, context);
+            }
+            if (waiting <= to) {
+                page.next = Math.min(page.next, waiting);
+            }
+            store(id, page, context);
+            from = to + 1;
+        }
+    }
+
+    /** Sends the page's windows that end by {@code now}, and frees what no open window needs. */
+    public void fire(long id, Page due, long now, Listener listener, KeyContext context) {
+        Slices page = (Slices) due;
+        while (page.next != NO_WINDOW && grid.end(page.next) <= now) {
+            send(page, page.next, listener, context);
+            page.next = page.firstCoveredFrom(page.next + 1);
+        }
+        page.freeBelow(grid.first(now - lateness));
+        store(id, page, context);
+    }
+
+    private void send(Slices page, long window, Listener listener, KeyContext context) {
+        if (!grid.repeats(window)) {
+            long revision = lateness == 0 ? 1 : page.revise(window);
+            listener.onResult(
+                    grid.start(window),
+                    grid.end(window),
+                    totalsOf(page, window),
+                    revision,
+                    context);
+        }
+    }
+
+    private Accumulator[] totalsOf(Slices page, long window) {
+        if (page.size() == 1) {
+            return page.get(0).totals();
+        }
+        Accumulator[] totals = aggregates.create();
+        for (int i = 0; i < page.size() && page.get(i).first() <= window; i++) {
+            if (page.get(i).last() >= window) {
+                Aggregates.merge(totals, page.get(i).totals());
+            }
+        }
+        return totals;
+    }
+
+    private Accumulator[] copy(Accumulator[] totals) {
+        Accumulator[] copy = aggregates.create();
+        Aggregates.merge(copy, totals);
+        return copy;
+    }
+
+    private void store(long id, Slices page, KeyContext context) {
+        if (page.size() == 0) {
+            context.remove(id);
+            return;
+        }
+        long freed = grid.end(page.get(0).last()) + lateness;
+        page.due = page.next == NO_WINDOW ? freed : Math.min(freed, grid.end(page.next));
+        context.put(id, page);
+    }
+
+    public Page read(BytesIn in) {
+        return Slices.read(in, aggregates);
+    }
+
+    /** The page's windows that have yet to leave, and those that can still be revised. */
+    public List<String> describe(Page stored, ZoneId zone) {
+        Slices page = (Slices) stored;
+        List<String> lines = new ArrayList<>();
+        for (long window = page.firstCoveredFrom(Long.MIN_VALUE);
+                window != NO_WINDOW;
+                window = page.firstCoveredFrom(window + 1)) {
+            if (window >= page.next || page.wasSent(window)) {
+                lines.add(
+                        WindowResults.describe(
+                                grid.start(window),
+                                grid.end(window),
+                                aggregates.describe(totalsOf(page, window), zone),
+                                window < page.next,
+                                zone));
+            }
+        }
+        return lines;
+    }
+}

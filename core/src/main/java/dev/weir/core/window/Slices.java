@@ -1,0 +1,144 @@
+package dev.weir.core.window;
+
+import dev.weir.core.aggregate.Accumulator;
+import dev.weir.core.aggregate.Aggregates;
+import dev.weir.core.row.BytesIn;
+import dev.weir.core.row.BytesOut;
+import dev.weir.core.rule.Page;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** A page of {@link SlicedWindows}: slices in the order of their ranges of windows. */
+final class Slices implements Page {
+
+    record Slice(long first, long last, Accumulator[] totals) {
+        long weight() {
+            return 40 + Aggregates.weight(totals);
+        }
+    }
+
+    /** The first window that has rows and has not left, or {@code Long.MAX_VALUE}. */
+    long next = Long.MAX_VALUE;
+
+    long due;
+
+    private final List<Slice> slices = new ArrayList<>(1);
+    private long sliceWeight;
+
+    /** By window, for those that have left and are still open. Null while there are none. */
+    private @Nullable NavigableMap<Long, Long> revisions;
+
+    int size() {
+        return slices.size();
+    }
+
+    Slice get(int index) {
+        return slices.get(index);
+    }
+
+    void add(long first, long last, Accumulator[] totals) {
+        // Rows are mostly the newest, so the search starts at the end.
+        int at = slices.size();
+        while (at > 0 && isAfter(slices.get(at - 1), first, last)) {
+            at--;
+        }
+        Slice before = at == 0 ? null : slices.get(at - 1);
+        if (before != null && before.first == first && before.last == last) {
+            sliceWeight -= before.weight();
+            Aggregates.merge(before.totals, totals);
+            sliceWeight += before.weight();
+        } else {
+            Slice slice = new Slice(first, last, totals);
+            slices.add(at, slice);
+            sliceWeight += slice.weight();
+        }
+    }
+
+    private static boolean isAfter(Slice slice, long first, long last) {
+        return slice.first > first || (slice.first == first && slice.last > last);
+    }
+
+    /** The first window from this one on that has rows, or {@code Long.MAX_VALUE}. */
+    long firstCoveredFrom(long window) {
+        for (Slice slice : slices) {
+            if (slice.last >= window) {
+                return Math.max(window, slice.first);
+            }
+        }
+        return Long.MAX_VALUE;
+    }
+
+    long revise(long window) {
+        if (revisions == null) {
+            revisions = new TreeMap<>();
+        }
+        return revisions.merge(window, 1L, Long::sum);
+    }
+
+    boolean wasSent(long window) {
+        return revisions != null && revisions.containsKey(window);
+    }
+
+    /** Frees the leading slices that only windows below this one need. */
+    void freeBelow(long window) {
+        int closed = 0;
+        while (closed < slices.size() && slices.get(closed).last < window) {
+            sliceWeight -= slices.get(closed++).weight();
+        }
+        slices.subList(0, closed).clear();
+        if (revisions != null) {
+            revisions.headMap(window).clear();
+        }
+    }
+
+    @Override
+    public long due() {
+        return due;
+    }
+
+    @Override
+    public long weight() {
+        return 96 + sliceWeight + (revisions == null ? 0 : 80L * revisions.size());
+    }
+
+    @Override
+    public void write(BytesOut out) {
+        out.writeLong(next);
+        out.writeLong(due);
+        out.writeLong(slices.size());
+        for (Slice slice : slices) {
+            out.writeLong(slice.first);
+            out.writeLong(slice.last - slice.first);
+            Aggregates.write(slice.totals, out);
+        }
+        Map<Long, Long> sent = revisions == null ? Map.of() : revisions;
+        out.writeLong(sent.size());
+        sent.forEach(
+                (window, revision) -> {
+                    out.writeLong(window);
+                    out.writeLong(revision);
+                });
+    }
+
+    static Slices read(BytesIn in, Aggregates aggregates) {
+        Slices page = new Slices();
+        page.next = in.readLong();
+        page.due = in.readLong();
+        for (int left = in.readInt(); left > 0; left--) {
+            long first = in.readLong();
+            page.add(first, first + in.readLong(), aggregates.read(in));
+        }
+        int sent = in.readInt();
+        if (sent > 0) {
+            page.revisions = new TreeMap<>();
+            for (int i = 0; i < sent; i++) {
+                page.revisions.put(in.readLong(), in.readLong());
+            }
+        }
+        return page;
+    }
+}

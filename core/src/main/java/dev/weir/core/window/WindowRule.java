@@ -1,0 +1,93 @@
+package dev.weir.core.window;
+
+import dev.weir.core.aggregate.Aggregates;
+import dev.weir.core.row.BytesIn;
+import dev.weir.core.row.Key;
+import dev.weir.core.rule.Figure;
+import dev.weir.core.rule.KeyContext;
+import dev.weir.core.rule.Page;
+import dev.weir.core.rule.Rule;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.function.Consumer;
+
+/**
+ * Tumbling, sliding and cumulating windows. A window [start, end) leaves when the watermark reaches
+ * its end, and a row counts in it while {@code stamp < end + lateness}.
+ *
+ * <p>For [10:00, 10:05) with a lateness of 2 min: a row stamped 10:04:59.999 is in the first
+ * result, one stamped 10:05 sends an update, and one stamped 10:07 is late.
+ */
+public final class WindowRule implements Rule<WindowInput> {
+
+    private static final long serialVersionUID = 1L;
+
+    private final int[] key;
+    private final WindowGrid grid;
+    private final long lateness;
+    private final SlicedWindows windows;
+    private final WindowResults results;
+
+    public WindowRule(int[] key, WindowGrid grid, long lateness, Aggregates aggregates) {
+        this.key = key;
+        this.grid = grid;
+        this.lateness = lateness;
+        this.windows = new SlicedWindows(grid, lateness, aggregates);
+        this.results = new WindowResults(aggregates);
+    }
+
+    /** A combiner whose output this rule takes. It holds about {@code capacity} bytes at most. */
+    public Combiner combiner(long capacity, Consumer<WindowInput> out) {
+        return new Combiner(key, grid, results.aggregates(), capacity, out);
+    }
+
+    @Override
+    public Key keyOf(WindowInput input) {
+        return input instanceof WindowInput.Partial partial
+                ? partial.key()
+                : Key.of(((WindowInput.Single) input).row(), key);
+    }
+
+    @Override
+    public void onInput(WindowInput input, KeyContext context) {
+        if (input instanceof WindowInput.Partial partial) {
+            add(partial, context);
+        } else {
+            windows.add(((WindowInput.Single) input).row(), results, context);
+        }
+    }
+
+    private void add(WindowInput.Partial partial, KeyContext context) {
+        long open = grid.firstOpen(partial.first(), context.watermark(), lateness);
+        if (open == partial.first()) {
+            context.count(partial.input(), Figure.USED, partial.rows());
+            context.count(partial.input(), Figure.UNMATCHED, partial.unmatched());
+        } else {
+            // A combiner stays ahead of this watermark, unless the state came from a drained job.
+            context.count(partial.input(), Figure.LATE, partial.rows());
+            context.warn(
+                    "rows came for windows that had closed before the restore; they are counted as late but not listed");
+        }
+        windows.add(
+                open,
+                partial.last(),
+                results.aggregates().read(new BytesIn(partial.totals())),
+                results,
+                context);
+    }
+
+    @Override
+    public void onDue(long id, Page page, long now, KeyContext context) {
+        windows.fire(id, page, now, results, context);
+    }
+
+    @Override
+    public Page read(long id, BytesIn in) {
+        return windows.read(in);
+    }
+
+    @Override
+    public List<String> describe(long id, Page page, ZoneId zone) {
+        return windows.describe(page, zone);
+    }
+}

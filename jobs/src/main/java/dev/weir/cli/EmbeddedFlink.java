@@ -1,0 +1,138 @@
+package dev.weir.cli;
+
+import dev.weir.io.Destination;
+import dev.weir.io.file.FileFeed;
+import dev.weir.job.FlinkOptions;
+import dev.weir.job.Graph;
+import dev.weir.job.Plan;
+import dev.weir.ledger.Observer;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.apache.flink.api.common.JobID;
+import org.apache.flink.api.common.JobStatus;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.CoreOptions;
+import org.apache.flink.configuration.JobManagerOptions;
+import org.apache.flink.configuration.MemorySize;
+import org.apache.flink.configuration.RestOptions;
+import org.apache.flink.configuration.RestartStrategyOptions;
+import org.apache.flink.configuration.TaskManagerOptions;
+import org.apache.flink.core.execution.SavepointFormatType;
+import org.apache.flink.runtime.executiongraph.ErrorInfo;
+import org.apache.flink.runtime.jobgraph.JobGraph;
+import org.apache.flink.runtime.jobmaster.JobResult;
+import org.apache.flink.runtime.minicluster.MiniCluster;
+import org.apache.flink.runtime.minicluster.MiniClusterConfiguration;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+
+/**
+ * A job on a Flink in this JVM, on loopback. This is the adapter to MiniCluster, which is not
+ * public API: a JobClient cannot say why a job is restarting.
+ */
+final class EmbeddedFlink implements AutoCloseable {
+
+    private final MiniCluster cluster;
+    private final JobID job;
+    private final CompletableFuture<JobResult> result;
+    private long reportedFailure;
+
+    private EmbeddedFlink(MiniCluster cluster, JobID job) {
+        this.cluster = cluster;
+        this.job = job;
+        this.result = cluster.requestJobResult(job);
+    }
+
+    static EmbeddedFlink start(Plan plan, Configuration options, Observer.Handle observer)
+            throws Exception {
+        applyDefaults(options);
+        applyRestartDefaults(plan, options);
+        StreamExecutionEnvironment env = new StreamExecutionEnvironment(options);
+        Graph.build(plan, env, observer);
+        JobGraph graph = env.getStreamGraph().getJobGraph();
+        MiniCluster cluster =
+                new MiniCluster(
+                        new MiniClusterConfiguration.Builder()
+                                .setConfiguration(options)
+                                .setNumTaskManagers(1)
+                                .setNumSlotsPerTaskManager(env.getParallelism())
+                                .build());
+        try {
+            cluster.start();
+            return new EmbeddedFlink(cluster, cluster.submitJob(graph).get().getJobID());
+        } catch (Exception e) {
+            cluster.close();
+            throw e;
+        }
+    }
+
+    static void applyDefaults(Configuration options) {
+        FlinkOptions.setIfAbsent(options, CoreOptions.DEFAULT_PARALLELISM, 1);
+        FlinkOptions.setIfAbsent(options, RestOptions.BIND_ADDRESS, "127.0.0.1");
+        FlinkOptions.setIfAbsent(options, RestOptions.BIND_PORT, "0");
+        FlinkOptions.setIfAbsent(options, JobManagerOptions.BIND_HOST, "127.0.0.1");
+        FlinkOptions.setIfAbsent(options, TaskManagerOptions.BIND_HOST, "127.0.0.1");
+        FlinkOptions.setIfAbsent(
+                options, TaskManagerOptions.MANAGED_MEMORY_SIZE, MemorySize.ofMebiBytes(512));
+    }
+
+    /** A job on files alone would only fail again; one that never ends waits for its servers. */
+    private static void applyRestartDefaults(Plan plan, Configuration options) {
+        boolean remote =
+                plan.inputs().stream().anyMatch(input -> !(input.origin() instanceof FileFeed))
+                        || plan.outputs().values().stream().anyMatch(Destination::isKeyed);
+        FlinkOptions.setIfAbsent(
+                options,
+                RestartStrategyOptions.RESTART_STRATEGY,
+                remote ? "exponential-delay" : "none");
+        FlinkOptions.setIfAbsent(
+                options,
+                RestartStrategyOptions.RESTART_STRATEGY_EXPONENTIAL_DELAY_ATTEMPTS,
+                plan.isBounded() ? 6 : Integer.MAX_VALUE);
+    }
+
+    /** Whether the job ended in this time. If it failed, the cause is thrown. */
+    boolean awaitEnd(Duration time) throws Exception {
+        try {
+            result.get(time.toMillis(), TimeUnit.MILLISECONDS)
+                    .toJobExecutionResult(getClass().getClassLoader());
+            return true;
+        } catch (TimeoutException e) {
+            return false;
+        }
+    }
+
+    /** The cause of a restart, once for each. */
+    Optional<Throwable> newFailure() throws Exception {
+        if (cluster.getJobStatus(job).get() != JobStatus.RESTARTING) {
+            return Optional.empty();
+        }
+        ErrorInfo failure = cluster.getExecutionGraph(job).get().getFailureInfo();
+        if (failure == null || failure.getTimestamp() == reportedFailure) {
+            return Optional.empty();
+        }
+        reportedFailure = failure.getTimestamp();
+        return Optional.of(failure.getException());
+    }
+
+    /** Stops at a savepoint, which commits the outputs. False if it had to cancel instead. */
+    boolean stop(Path savepoints) throws InterruptedException {
+        try {
+            cluster.stopWithSavepoint(
+                            job, savepoints.toUri().toString(), false, SavepointFormatType.NATIVE)
+                    .get();
+            return true;
+        } catch (ExecutionException e) {
+            return false;
+        }
+    }
+
+    @Override
+    public void close() throws Exception {
+        cluster.close();
+    }
+}

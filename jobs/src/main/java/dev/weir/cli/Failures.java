@@ -1,0 +1,64 @@
+package dev.weir.cli;
+
+import dev.weir.wire.Meaning;
+import java.nio.file.FileSystemException;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.flink.configuration.IllegalConfigurationException;
+import org.apache.flink.util.SerializedThrowable;
+
+/** Finds, under Flink's wrappers, the line that tells a user what went wrong. */
+final class Failures {
+
+    private Failures() {}
+
+    static String explain(Throwable error) {
+        List<Throwable> chain = chain(error);
+        Throwable root = chain.get(chain.size() - 1);
+        // The outermost message of Weir's own names the place; the root gives the cause.
+        String place =
+                chain.stream()
+                        .filter(Failures::isOurs)
+                        .findFirst()
+                        .filter(ours -> !ours.equals(root))
+                        .map(ours -> message(ours) + ": ")
+                        .orElse("");
+        return place + message(root);
+    }
+
+    static boolean isRefusal(Throwable error) {
+        return chain(error).stream()
+                .anyMatch(
+                        cause ->
+                                cause instanceof Meaning.Changed
+                                        || cause instanceof IllegalConfigurationException
+                                        || (cause instanceof IllegalArgumentException
+                                                && message(cause)
+                                                        .startsWith("Could not parse value")));
+    }
+
+    private static boolean isOurs(Throwable error) {
+        StackTraceElement[] trace = error.getStackTrace();
+        return (trace.length > 0 && trace[0].getClassName().startsWith("dev.weir"))
+                || message(error).startsWith("Could not parse value");
+    }
+
+    private static String message(Throwable error) {
+        boolean bare =
+                error.getMessage() == null
+                        || error instanceof FileSystemException
+                        || error instanceof Error;
+        return (bare ? error.toString() : error.getMessage()).lines().findFirst().orElse("");
+    }
+
+    private static List<Throwable> chain(Throwable error) {
+        List<Throwable> chain = new ArrayList<>();
+        for (Throwable cause = error;
+                cause != null && !chain.contains(cause);
+                cause = cause.getCause()) {
+            cause = SerializedThrowable.get(cause, Failures.class.getClassLoader());
+            chain.add(cause);
+        }
+        return chain;
+    }
+}

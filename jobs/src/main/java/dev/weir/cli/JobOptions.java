@@ -1,0 +1,32 @@
+package dev.weir.cli;
+
+import dev.weir.job.Plan;
+import dev.weir.job.PlanParser;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** The job file and its overrides, as every command that takes a job has them. */
+final class JobOptions {
+
+    @Parameters(index = "0", paramLabel = "JOB.yaml", description = "The job file.")
+    Path file = Path.of("");
+
+    @Option(
+            names = "--set",
+            paramLabel = "KEY=VALUE",
+            description =
+                    "Overrides a setting, as in inputs.orders.file=x.csv or steps.0.window.size=1h. An empty value removes it.")
+    Map<String, String> overrides = new LinkedHashMap<>();
+
+    @Option(names = "-D", paramLabel = "OPTION=VALUE", description = "Sets a Flink option.")
+    Map<String, String> flink = new LinkedHashMap<>();
+
+    Plan plan() {
+        Map<String, String> all = new LinkedHashMap<>(overrides);
+        flink.forEach((option, value) -> all.put("flink." + option, value));
+        return PlanParser.read(file, System.getenv(), all);
+    }
+}

@@ -1,0 +1,153 @@
+package dev.weir.cli;
+
+import dev.weir.format.Format;
+import dev.weir.io.Destination;
+import dev.weir.io.file.FileDestination;
+import dev.weir.job.FlinkOptions;
+import dev.weir.job.Plan;
+import dev.weir.job.Safety;
+import dev.weir.ledger.Observer;
+import dev.weir.ledger.Summary;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.CoreOptions;
+import org.apache.flink.configuration.StateRecoveryOptions;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+/** {@code weir run}. */
+@Command(
+        name = "run",
+        description = "Runs a job on an embedded Flink.",
+        sortOptions = false,
+        footer = {"", "Example: weir run conf/jobs/revenue.yaml --set inputs.orders.file=mine.csv"})
+final class RunCommand implements Callable<Integer> {
+
+    private static final Duration TICK = Duration.ofMillis(250);
+
+    @Spec private CommandSpec spec = CommandSpec.create();
+    @Mixin private JobOptions job = new JobOptions();
+
+    @Option(
+            names = "--out",
+            paramLabel = "DIR",
+            description =
+                    "Writes JSON Lines under DIR/results, DIR/late and DIR/rejected, and DIR/summary.json, in place of the job's outputs.")
+    private @Nullable Path out;
+
+    @Option(
+            names = "--state",
+            paramLabel = "DIR",
+            description = "Keeps checkpoints in DIR. The same command resumes from the newest.")
+    private @Nullable Path state;
+
+    @Option(
+            names = {"-p", "--parallelism"},
+            paramLabel = "N",
+            description = "The number of parallel subtasks (default 1).")
+    private @Nullable Integer parallelism;
+
+    @Override
+    public Integer call() throws Exception {
+        if (parallelism != null && parallelism < 1) {
+            throw new CommandLine.ParameterException(spec.commandLine(), "-p must be at least 1");
+        }
+        Plan plan = out == null ? job.plan() : into(out, job.plan());
+        Terminal terminal =
+                new Terminal(plan, spec.commandLine().getOut(), spec.commandLine().getErr());
+        try (StateFolder folder = StateFolder.open(state);
+                Observer.Handle observer = Observer.Handle.register(terminal)) {
+            if (folder.isFinished()) {
+                terminal.say(
+                        "This job has already finished. To run it again, delete "
+                                + state
+                                + " and its outputs.");
+                return 0;
+            }
+            Configuration options = FlinkOptions.of(plan, folder.options());
+            if (parallelism != null) {
+                options.set(CoreOptions.DEFAULT_PARALLELISM, parallelism);
+            }
+            folder.newest()
+                    .ifPresent(
+                            checkpoint -> {
+                                options.set(
+                                        StateRecoveryOptions.SAVEPOINT_PATH,
+                                        checkpoint.toUri().toString());
+                                terminal.say("Resuming from " + checkpoint);
+                            });
+            Safety.enforce(
+                    job.file,
+                    plan,
+                    options,
+                    options.contains(StateRecoveryOptions.SAVEPOINT_PATH),
+                    true);
+            boolean finished = run(plan, options, folder, terminal, observer);
+            Summary summary = terminal.finish();
+            if (out != null && summary != null) {
+                Files.writeString(out.resolve("summary.json"), summary.json() + "\n");
+            }
+            if (!finished) {
+                return Weir.STOPPED;
+            }
+            folder.markFinished();
+            return summary == null || summary.whollyRejected().isEmpty() ? 0 : Weir.FAILED;
+        }
+    }
+
+    private static Plan into(Path folder, Plan plan) {
+        Map<String, Destination> outputs = new LinkedHashMap<>();
+        for (String name : Plan.OUTPUTS) {
+            outputs.put(
+                    name,
+                    new FileDestination(
+                            folder.resolve(name).toAbsolutePath().normalize().toString(),
+                            Format.JSON));
+        }
+        return plan.withOutputs(outputs);
+    }
+
+    /** True if the job finished, and false if a signal stopped it. */
+    private boolean run(
+            Plan plan,
+            Configuration options,
+            StateFolder folder,
+            Terminal terminal,
+            Observer.Handle observer)
+            throws Exception {
+        try (StopSignal signal = new StopSignal();
+                EmbeddedFlink flink = EmbeddedFlink.start(plan, options, observer)) {
+            while (!flink.awaitEnd(TICK)) {
+                terminal.tick();
+                flink.newFailure()
+                        .ifPresent(
+                                cause ->
+                                        terminal.say(
+                                                "Restarting from the last checkpoint: "
+                                                        + Failures.explain(cause)));
+                folder.prune();
+                if (signal.isRaised()) {
+                    terminal.say("Stopping. Press Ctrl-C again to quit at once.");
+                    boolean saved = flink.stop(folder.savepoints());
+                    terminal.say(
+                            (saved
+                                            ? "Stopped; open windows were not closed."
+                                            : "Cancelled; outputs end at the last checkpoint.")
+                                    + (state == null ? "" : " The same command resumes."));
+                    return false;
+                }
+            }
+            return true;
+        }
+    }
+}

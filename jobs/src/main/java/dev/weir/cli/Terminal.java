@@ -1,0 +1,165 @@
+package dev.weir.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.core.row.Schema;
+import dev.weir.core.row.Type;
+import dev.weir.core.rule.Figure;
+import dev.weir.job.Plan;
+import dev.weir.ledger.Notices;
+import dev.weir.ledger.Observer;
+import dev.weir.ledger.Summary;
+import java.io.PrintWriter;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Shows a run: rows and the summary on standard output, progress and warnings on standard error.
+ */
+final class Terminal implements Observer {
+
+    private static final int BATCH = 1000;
+
+    /** Of a bounded run's late rows, and of its rejected rows. A live run shows them all. */
+    private static final int SHOWN = 20;
+
+    private static final int CAUSES_SHOWN = 5;
+    private static final Duration QUIET = Duration.ofSeconds(3);
+
+    private final Plan plan;
+    private final PrintWriter out;
+    private final PrintWriter err;
+    private final Map<String, TextTable> tables = new LinkedHashMap<>();
+    private final boolean interactive = System.console() != null;
+    private final long startedAt = System.nanoTime();
+
+    private @Nullable Supplier<Summary> totals;
+    private String lastPrinted = "";
+    private long hidden;
+    private boolean progressShown;
+
+    Terminal(Plan plan, PrintWriter out, PrintWriter err) {
+        this.plan = plan;
+        this.out = out;
+        this.err = err;
+        for (String name : Plan.OUTPUTS) {
+            Schema schema =
+                    name.equals(Plan.REJECTED)
+                            ? Notices.REJECTED.select(0, 1, 2, 3)
+                            : plan.writing(name).shape().schema();
+            tables.put(name, new TextTable(name, schema, plan.zone()));
+        }
+    }
+
+    @Override
+    public synchronized void onCounts(Supplier<Summary> newTotals) {
+        totals = newTotals;
+    }
+
+    @Override
+    public synchronized void onRow(String output, @Nullable Object[] row) {
+        TextTable table = requireNonNull(tables.get(output));
+        if (plan.isBounded() && !output.equals(Plan.RESULTS) && table.pending() == SHOWN) {
+            hidden++;
+            return;
+        }
+        table.add(row);
+        if (table.pending() == BATCH) {
+            print(output, table);
+        }
+    }
+
+    synchronized void tick() {
+        if (!plan.isBounded()) {
+            tables.forEach(this::print);
+        }
+        Duration elapsed = Duration.ofNanos(System.nanoTime() - startedAt);
+        if (totals != null && interactive && elapsed.compareTo(QUIET) > 0) {
+            Summary now = totals.get();
+            err.printf(
+                    Locale.ROOT,
+                    "\r%,d read, %,d late, %,d rejected, %,d results in %d s\u001b[K",
+                    now.total(Figure.READ),
+                    now.total(Figure.LATE),
+                    now.total(Figure.REJECTED),
+                    now.results(),
+                    elapsed.toSeconds());
+            progressShown = true;
+        }
+    }
+
+    synchronized void say(String message) {
+        clearProgress();
+        err.println(TextTable.printable(message));
+    }
+
+    /** Prints what is left. Null if the job never started. */
+    synchronized @Nullable Summary finish() {
+        tables.forEach(this::print);
+        if (totals == null) {
+            return null;
+        }
+        Summary summary = totals.get();
+        Schema columns = Schema.of().plus("input", Type.STRING);
+        for (Figure figure : Figure.values()) {
+            columns = columns.plus(figure.label(), Type.BIGINT);
+        }
+        TextTable table = new TextTable("summary", columns, plan.zone());
+        for (String input : summary.inputs()) {
+            table.add(
+                    Stream.concat(
+                                    Stream.of(input),
+                                    Arrays.stream(Figure.values())
+                                            .map(figure -> summary.get(input, figure)))
+                            .toArray());
+        }
+        print("summary", table);
+        out.println("  " + summary.results() + (summary.results() == 1 ? " result" : " results"));
+        out.flush();
+        explain(summary);
+        return summary;
+    }
+
+    private void explain(Summary summary) {
+        if (hidden > 0) {
+            say(hidden + " more late or rejected rows are not shown; --out DIR keeps them all.");
+        }
+        if (!summary.causes().isEmpty()
+                && (hidden > 0
+                        || plan.outputs().containsKey(Plan.REJECTED)
+                        || !summary.whollyRejected().isEmpty())) {
+            say("The commonest causes of rejection:");
+            summary.causes().stream()
+                    .limit(CAUSES_SHOWN)
+                    .forEach(cause -> say("  " + cause.rows() + " like " + cause.example()));
+        }
+        summary.warnings().forEach(warning -> say("warning: " + warning));
+        summary.whollyRejected()
+                .forEach(input -> say("weir: every row of '" + input + "' was rejected"));
+    }
+
+    private void print(String name, TextTable table) {
+        if (table.pending() > 0) {
+            clearProgress();
+            if (!lastPrinted.isEmpty() && !lastPrinted.equals(name)) {
+                out.println();
+            }
+            table.print(out, !lastPrinted.equals(name));
+            out.flush();
+            lastPrinted = name;
+        }
+    }
+
+    private void clearProgress() {
+        if (progressShown) {
+            err.printf("\r\u001b[K");
+            progressShown = false;
+        }
+    }
+}

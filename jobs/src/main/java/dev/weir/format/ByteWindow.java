@@ -1,0 +1,221 @@
+package dev.weir.format;
+
+import dev.weir.core.row.Event;
+import dev.weir.core.text.Encodings;
+import java.io.BufferedInputStream;
+import java.io.Closeable;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.nio.charset.Charset;
+import java.util.Arrays;
+import java.util.zip.GZIPInputStream;
+import java.util.zip.ZipException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A sliding view of a file as UTF-8 or single bytes, gunzipped and with UTF-16 transcoded. Readers
+ * index from the start of the current record and may look ahead and come back, which is how a
+ * broken record costs only its own line.
+ */
+public final class ByteWindow implements Closeable {
+
+    static final int END = -1;
+
+    /** What {@link #at} gives beyond the largest record. */
+    static final int TOO_FAR = -2;
+
+    /** How much of a file's start is looked at to tell how it is written. */
+    static final int HEAD_BYTES = 256 << 10;
+
+    private final InputStream in;
+    private byte[] buffer = new byte[HEAD_BYTES];
+    private int start;
+    private int limit;
+    private long offset;
+    private long line = 1;
+    private boolean drained;
+    private boolean marked;
+    private @Nullable String damage;
+
+    public ByteWindow(InputStream file) throws IOException {
+        InputStream plain = new BufferedInputStream(file);
+        byte[] head = peek(plain);
+        if (head.length > 2 && head[0] == 0x1F && head[1] == (byte) 0x8B) {
+            plain = new BufferedInputStream(new GZIPInputStream(plain, 1 << 16));
+            head = peek(plain);
+        }
+        Charset wide = Encodings.utf16(head, head.length);
+        in = wide == null ? plain : new Utf8Stream(new InputStreamReader(plain, wide));
+        if (at(0) == 0xEF && at(1) == 0xBB && at(2) == 0xBF) {
+            marked = true;
+            consume(3, 0);
+        }
+        marked |= wide != null;
+    }
+
+    private static byte[] peek(InputStream stream) throws IOException {
+        stream.mark(4);
+        byte[] head = stream.readNBytes(4);
+        stream.reset();
+        return head;
+    }
+
+    /** The byte this far into the current record, {@link #END} or {@link #TOO_FAR}. */
+    int at(int index) throws IOException {
+        return start + index < limit ? buffer[start + index] & 0xFF : fillTo(index);
+    }
+
+    private int fillTo(int index) throws IOException {
+        if (index > EventMaker.MAX_RECORD_BYTES + 1) {
+            return TOO_FAR;
+        }
+        while (start + index >= limit && !drained) {
+            if (limit == buffer.length) {
+                byte[] target =
+                        start > buffer.length / 2 || buffer.length > EventMaker.MAX_RECORD_BYTES + 1
+                                ? buffer
+                                : new byte
+                                        [Math.min(
+                                                2 * buffer.length,
+                                                EventMaker.MAX_RECORD_BYTES + 2)];
+                System.arraycopy(buffer, start, target, 0, limit - start);
+                buffer = target;
+                limit -= start;
+                start = 0;
+            }
+            int read = read();
+            drained = read < 0;
+            limit += Math.max(0, read);
+        }
+        return start + index < limit ? buffer[start + index] & 0xFF : END;
+    }
+
+    private int read() throws IOException {
+        try {
+            return in.read(buffer, limit, buffer.length - limit);
+        } catch (EOFException | ZipException e) {
+            damage =
+                    "the gzip file is cut short or damaged here, and the rest cannot be read ("
+                            + e.getMessage()
+                            + ")";
+            return -1;
+        }
+    }
+
+    /** What a reader gives at the end: null, but first a rejection if the file ended early. */
+    @Nullable Event endOfFile(EventMaker events) {
+        if (damage == null || line == 0) {
+            return null;
+        }
+        Event rest = events.rejected(line, damage, buffer, 0, 0);
+        // The line is checkpointed, so this also keeps a resumed reader from saying it twice.
+        line = 0;
+        return rest;
+    }
+
+    /** The index of the next line end, or of the end of the file or of the largest record. */
+    int lineEnd(int from) throws IOException {
+        int index = from;
+        while (at(index) >= 0) {
+            byte[] bytes = buffer;
+            for (int i = start + index; i < limit; i++) {
+                if (bytes[i] <= '\r' && (bytes[i] == '\n' || bytes[i] == '\r')) {
+                    return i - start;
+                }
+            }
+            index = limit - start;
+        }
+        return index;
+    }
+
+    /** Moves past a record, which holds this many line ends, and past the line end after it. */
+    void consumeLine(int length, int innerLines) throws IOException {
+        consume(length, innerLines);
+        while (at(0) >= 0 && at(0) != '\n' && at(0) != '\r') {
+            consume(lineEnd(0), 0);
+        }
+        if (at(0) >= 0) {
+            consume(at(0) == '\r' && at(1) == '\n' ? 2 : 1, 1);
+        }
+    }
+
+    void consume(int length, int lines) {
+        start += length;
+        offset += length;
+        line += lines;
+    }
+
+    /** Whether the byte at this index is the last of a line end. */
+    boolean endsLine(int index) throws IOException {
+        return at(index) == '\n' || (at(index) == '\r' && at(index + 1) != '\n');
+    }
+
+    /** Moves forward to where {@link #offset} and {@link #line} once were. */
+    public void resume(long newOffset, long newLine) throws IOException {
+        long ahead = newOffset - offset;
+        if (ahead <= limit - start) {
+            start += (int) ahead;
+        } else {
+            in.skipNBytes(ahead - (limit - start));
+            start = limit;
+        }
+        offset = newOffset;
+        line = newLine;
+    }
+
+    /** A window of its own on the next {@link #HEAD_BYTES}, cut at a line end if there is more. */
+    ByteWindow head() throws IOException {
+        int length = Math.max(HEAD_BYTES, Math.min(EventMaker.MAX_RECORD_BYTES, lineEnd(0) + 1));
+        if (at(length) == END) {
+            length = limit - start;
+        } else {
+            int cut = length;
+            while (cut > 0 && !endsLine(cut - 1)) {
+                cut--;
+            }
+            length = cut > 0 ? cut : length;
+        }
+        return new ByteWindow(Arrays.copyOfRange(buffer, start, start + length), line);
+    }
+
+    private ByteWindow(byte[] bytes, long line) {
+        this.in = InputStream.nullInputStream();
+        this.buffer = bytes;
+        this.limit = bytes.length;
+        this.line = line;
+        this.drained = true;
+    }
+
+    /**
+     * Whether the file is known to be Unicode, so that other bytes are damage, not Windows-1252.
+     */
+    boolean isUnicode() throws IOException {
+        at(HEAD_BYTES - 1);
+        return marked || Encodings.showsUtf8(buffer, start, Math.min(HEAD_BYTES, limit - start));
+    }
+
+    /** Valid until the next call that reads; the current record begins at {@link #start}. */
+    byte[] bytes() {
+        return buffer;
+    }
+
+    int start() {
+        return start;
+    }
+
+    /** The bytes before the current record. */
+    public long offset() {
+        return offset;
+    }
+
+    public long line() {
+        return line;
+    }
+
+    @Override
+    public void close() throws IOException {
+        in.close();
+    }
+}

@@ -1,0 +1,26 @@
+package dev.weir.format;
+
+import dev.weir.core.row.Type;
+import dev.weir.core.text.BadValue;
+import dev.weir.core.text.Habits;
+import dev.weir.core.text.ValueParser;
+import java.io.Serializable;
+import java.time.ZoneId;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A declared column of an input.
+ *
+ * @param from the header, the path in JSON, or the number of the field in a CSV without a header
+ */
+public record Field(String name, Type type, String from, @Nullable String format)
+        implements Serializable {
+
+    ValueParser parser(ZoneId zone, Habits habits) {
+        try {
+            return ValueParser.of(type, format, zone, habits);
+        } catch (BadValue e) {
+            throw new IllegalStateException("The job file's check let a bad format through", e);
+        }
+    }
+}

@@ -1,0 +1,141 @@
+package dev.weir.format;
+
+import java.io.IOException;
+import java.util.BitSet;
+
+/**
+ * Finds the records of a JSON file: one on each line, the items of an array, or spread over lines.
+ */
+final class JsonSplitter {
+
+    private final ByteWindow window;
+    private final boolean byLine;
+    private int length;
+    private int innerLines;
+
+    JsonSplitter(ByteWindow window, boolean byLine) {
+        this.window = window;
+        this.byLine = byLine;
+    }
+
+    /** Whether the file has a record on each line, which is the fastest form to read. */
+    static boolean hasLines(ByteWindow window) throws IOException {
+        JsonSplitter sample = new JsonSplitter(window.head(), false);
+        int balance = 0;
+        long previousLine = 0;
+        for (int i = 0; i < 20 && sample.split(); i++) {
+            boolean alone =
+                    sample.innerLines == 0
+                            && sample.window.line() > previousLine
+                            && sample.endsLine();
+            if (sample.window.at(0) == '{') {
+                balance += alone ? 1 : -1;
+            }
+            previousLine = sample.window.line();
+            sample.consume();
+        }
+        int first = 0;
+        while (window.at(first) >= 0 && window.at(first) <= ' ') {
+            first++;
+        }
+        return window.at(first) != '[' && balance > 0;
+    }
+
+    private boolean endsLine() throws IOException {
+        int at = length;
+        while (window.at(at) == ' ' || window.at(at) == '\t') {
+            at++;
+        }
+        return window.at(at) < ' ';
+    }
+
+    /** Moves to the next record and finds its end; false at the end of the file. */
+    boolean split() throws IOException {
+        int next;
+        while ((next = window.at(0)) >= 0
+                && (next <= ' ' || (!byLine && (next == ',' || next == '[' || next == ']')))) {
+            if (next == 0) {
+                break;
+            }
+            window.consume(1, window.endsLine(0) ? 1 : 0);
+        }
+        if (next < 0) {
+            return false;
+        }
+        innerLines = 0;
+        length = byLine ? window.lineEnd(0) : next == '{' ? objectEnd() : strayEnd();
+        return true;
+    }
+
+    /**
+     * Matches brackets. A torn object ends where a line starts another object in a place where the
+     * torn one could not hold it.
+     */
+    private int objectEnd() throws IOException {
+        BitSet inArray = new BitSet();
+        int depth = 0;
+        int previous = 0;
+        int lines = 0;
+        int end = 0;
+        for (int at = 0; window.at(at) >= 0; at++) {
+            int next = window.at(at);
+            if (next <= ' ') {
+                lines += window.endsLine(at) ? 1 : 0;
+                continue;
+            }
+            boolean valueMayStart =
+                    previous == ':' || (inArray.get(depth) && (previous == '[' || previous == ','));
+            if (next == '{' && lines > innerLines && !valueMayStart) {
+                return end;
+            }
+            innerLines = lines;
+            if (next == '"') {
+                at = stringEnd(at);
+            } else if (next == '{' || next == '[') {
+                inArray.set(++depth, next == '[');
+            } else if ((next == '}' || next == ']') && --depth == 0) {
+                return at + 1;
+            }
+            previous = next;
+            end = at + 1;
+        }
+        return end;
+    }
+
+    /** The closing quote, or the last byte of the line, since a string cannot span lines. */
+    private int stringEnd(int opening) throws IOException {
+        int at = opening;
+        boolean escaped = false;
+        int next;
+        while ((next = window.at(at + 1)) >= 0 && next != '\n' && next != '\r') {
+            at++;
+            if (next == '"' && !escaped) {
+                break;
+            }
+            escaped = next == '\\' && !escaped;
+        }
+        return at;
+    }
+
+    /** Something that is no object runs to the next object or line. */
+    private int strayEnd() throws IOException {
+        int at = 1;
+        int next;
+        while ((next = window.at(at)) >= 0 && next != '{' && next != '\n' && next != '\r') {
+            at++;
+        }
+        return at;
+    }
+
+    int length() {
+        return length;
+    }
+
+    void consume() throws IOException {
+        if (byLine || length > EventMaker.MAX_RECORD_BYTES) {
+            window.consumeLine(length, innerLines);
+        } else {
+            window.consume(length, innerLines);
+        }
+    }
+}

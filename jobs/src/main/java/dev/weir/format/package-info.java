@@ -1,0 +1,5 @@
+/** CSV and JSON: bytes to rows and rows to bytes, with no knowledge of Flink. */
+@NullMarked
+package dev.weir.format;
+
+import org.jspecify.annotations.NullMarked;

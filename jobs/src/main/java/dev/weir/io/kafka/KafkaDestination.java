@@ -1,0 +1,108 @@
+package dev.weir.io.kafka;
+
+import dev.weir.core.text.BadValue;
+import dev.weir.core.text.Durations;
+import dev.weir.format.JsonRows;
+import dev.weir.io.Destination;
+import dev.weir.io.Shape;
+import dev.weir.jobfile.Value;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Map;
+import org.apache.flink.api.connector.sink2.Sink;
+import org.apache.flink.configuration.ReadableConfig;
+import org.apache.flink.connector.base.DeliveryGuarantee;
+import org.apache.flink.connector.kafka.sink.KafkaRecordSerializationSchema;
+import org.apache.flink.connector.kafka.sink.KafkaSink;
+import org.apache.kafka.clients.producer.ProducerConfig;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A topic, written in transactions. A record's key is its result key, and a delete is a tombstone.
+ */
+public record KafkaDestination(Topic topic) implements Destination {
+
+    public static final List<String> KEYS = List.of("bootstrap-servers", "topic", "properties");
+
+    /** Below a stock broker's cap of 15 minutes, which Flink's default of an hour is not. */
+    private static final Map<String, String> DEFAULTS =
+            Map.of(ProducerConfig.TRANSACTION_TIMEOUT_CONFIG, "600000");
+
+    public static KafkaDestination parse(Value kafka) {
+        return new KafkaDestination(Topic.parse(kafka.allow(KEYS)));
+    }
+
+    @Override
+    public String identity() {
+        return topic.toString();
+    }
+
+    @Override
+    public String guarantee() {
+        return "exactly once for a read_committed reader; records appear when a checkpoint completes";
+    }
+
+    @Override
+    public boolean isKeyed() {
+        return true;
+    }
+
+    @Override
+    public void check(Writing writing, ReadableConfig flink, boolean resuming) throws BadValue {
+        long interval = Destination.requireCheckpoints(flink).toMillis();
+        String timeout =
+                topic.properties(DEFAULTS).getProperty(ProducerConfig.TRANSACTION_TIMEOUT_CONFIG);
+        if (!timeout.matches("\\d{1,10}") || Long.parseLong(timeout) < 2 * interval) {
+            throw new BadValue(
+                    "transaction.timeout.ms ("
+                            + timeout
+                            + ") must be at least twice the checkpoint interval ("
+                            + Durations.text(interval)
+                            + "), or the broker aborts rows before they are committed; raise it under properties, or checkpoint more often");
+        }
+        topic.probe();
+    }
+
+    @Override
+    public Sink<@Nullable Object[]> sink(Writing writing) {
+        return KafkaSink.<@Nullable Object[]>builder()
+                .setKafkaProducerConfig(topic.properties(DEFAULTS))
+                .setDeliveryGuarantee(DeliveryGuarantee.EXACTLY_ONCE)
+                .setTransactionalIdPrefix(
+                        String.join("-", "weir", writing.jobId(), writing.name(), topic.name()))
+                .setRecordSerializer(new Records(topic.name(), writing.shape(), writing.zone()))
+                .build();
+    }
+
+    private static final class Records
+            implements KafkaRecordSerializationSchema<@Nullable Object[]> {
+
+        private static final long serialVersionUID = 1L;
+
+        private final String topic;
+        private final Shape shape;
+        private final ZoneId zone;
+        private transient @Nullable JsonRows keys;
+        private transient @Nullable JsonRows values;
+
+        Records(String topic, Shape shape, ZoneId zone) {
+            this.topic = topic;
+            this.shape = shape;
+            this.zone = zone;
+        }
+
+        @Override
+        public ProducerRecord<byte[], byte[]> serialize(
+                @Nullable Object[] row, KafkaSinkContext context, Long timestamp) {
+            if (keys == null || values == null) {
+                keys = new JsonRows(shape.keySchema(), zone);
+                values = new JsonRows(shape.schema(), zone);
+            }
+            return new ProducerRecord<>(
+                    topic,
+                    keys.bytes(shape.keyOf(row)),
+                    shape.isDelete(row) ? null : values.bytes(row));
+        }
+    }
+}

@@ -1,0 +1,96 @@
+package dev.weir.job;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.weir.core.text.BadValue;
+import dev.weir.io.Destination;
+import dev.weir.io.kafka.KafkaDestination;
+import dev.weir.jobfile.JobFileException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import org.apache.flink.configuration.ReadableConfig;
+
+/** Refuses, before a job is submitted, what would lose rows or mix them with an older run's. */
+public final class Safety {
+
+    private Safety() {}
+
+    /** On a terminal, a job without outputs shows all its rows, which is a home for them. */
+    public static List<String> problems(
+            Plan plan, ReadableConfig flink, boolean resuming, boolean hasTerminal) {
+        List<String> problems = new ArrayList<>();
+        if (!plan.isBounded() && !(hasTerminal && plan.outputs().isEmpty())) {
+            for (String output : Plan.OUTPUTS) {
+                boolean needed =
+                        output.equals(Plan.LATE)
+                                ? plan.hasLateRows()
+                                : output.equals(Plan.REJECTED) || !hasTerminal;
+                if (needed && !plan.outputs().containsKey(output)) {
+                    problems.add(
+                            "outputs."
+                                    + output
+                                    + ": an input that never ends needs a home for these rows; give a file, kafka or jdbc output"
+                                    + (output.equals(Plan.RESULTS)
+                                            ? ""
+                                            : ", or write " + output + ": discard"));
+                }
+            }
+        }
+        Set<String> places = new HashSet<>();
+        plan.outputs()
+                .forEach(
+                        (name, destination) -> {
+                            if (!destination.equals(Destination.DISCARD)
+                                    && !(destination instanceof KafkaDestination)
+                                    && !places.add(destination.identity())) {
+                                problems.add(
+                                        "outputs."
+                                                + name
+                                                + ": another output goes to "
+                                                + destination.identity()
+                                                + "; give each its own");
+                            }
+                        });
+        // In parallel, so that several unreachable servers cost one time-out.
+        List<CompletableFuture<Optional<String>>> checks =
+                plan.outputs().keySet().stream()
+                        .map(
+                                name ->
+                                        CompletableFuture.supplyAsync(
+                                                () -> check(plan, name, flink, resuming),
+                                                task -> new Thread(task).start()))
+                        .toList();
+        checks.forEach(check -> check.join().ifPresent(problems::add));
+        return problems;
+    }
+
+    private static Optional<String> check(
+            Plan plan, String output, ReadableConfig flink, boolean resuming) {
+        try {
+            requireNonNull(plan.outputs().get(output)).check(plan.writing(output), flink, resuming);
+            return Optional.empty();
+        } catch (BadValue e) {
+            return Optional.of("outputs." + output + ": " + e.reason());
+        } catch (IllegalArgumentException e) {
+            return Optional.of("flink: " + e.getMessage());
+        }
+    }
+
+    public static void enforce(
+            Path jobFile, Plan plan, ReadableConfig flink, boolean resuming, boolean hasTerminal) {
+        List<String> problems = problems(plan, flink, resuming, hasTerminal);
+        if (!problems.isEmpty()) {
+            throw new JobFileException(
+                    problems.stream()
+                            .distinct()
+                            .map(problem -> jobFile + ": " + problem)
+                            .collect(joining("\n")));
+        }
+    }
+}

@@ -1,0 +1,52 @@
+package dev.weir.jobfile;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+
+/** The mistakes found so far, so that all are reported at once. */
+public final class Problems {
+
+    /** The line of a value that came from {@code --set}. */
+    static final int COMMAND_LINE = 0;
+
+    private record Problem(int line, String message) {}
+
+    private final String file;
+    private final List<Problem> problems = new ArrayList<>();
+
+    Problems(String file) {
+        this.file = file;
+    }
+
+    void add(int line, String message) {
+        problems.add(new Problem(line, message));
+    }
+
+    public int count() {
+        return problems.size();
+    }
+
+    public void throwIfAny() {
+        if (!problems.isEmpty()) {
+            throw exception();
+        }
+    }
+
+    JobFileException exception() {
+        return new JobFileException(
+                problems.stream()
+                        .distinct()
+                        .sorted(Comparator.comparingInt(Problem::line))
+                        .map(
+                                problem ->
+                                        (problem.line == COMMAND_LINE
+                                                        ? "--set"
+                                                        : file + ":" + problem.line)
+                                                + ": "
+                                                + problem.message)
+                        .collect(joining("\n")));
+    }
+}

@@ -1,0 +1,305 @@
+package dev.weir.jobfile;
+
+import dev.weir.core.row.Schema;
+import dev.weir.core.row.Time;
+import dev.weir.core.text.BadValue;
+import dev.weir.core.text.Durations;
+import dev.weir.core.text.Names;
+import java.math.BigDecimal;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A place in the job file. Reading it as the wrong thing records a problem and gives a harmless
+ * stand-in, so that checking goes on. Each place reports one problem at most.
+ */
+public final class Value {
+
+    private static final Pattern VARIABLE = Pattern.compile("\\$\\{(\\w+)(?::-([^}]*))?}");
+
+    /** What all values of one file share. */
+    record Origin(Problems problems, Map<String, String> environment) {}
+
+    private final Origin origin;
+    private final String name;
+    private final int line;
+
+    /** A String, a List or Map of values, or null for an absent or empty value. */
+    private final @Nullable Object content;
+
+    private boolean failed;
+    private boolean unknown;
+
+    Value(Origin origin, String name, int line, @Nullable Object content) {
+        this.origin = origin;
+        this.name = name;
+        this.line = line;
+        this.content = content;
+    }
+
+    /** The key that it stands under. */
+    public String name() {
+        return name;
+    }
+
+    public Problems problems() {
+        return origin.problems;
+    }
+
+    public boolean isPresent() {
+        return content != null;
+    }
+
+    public boolean isMap() {
+        return content instanceof Map;
+    }
+
+    /** Whether it is present and nothing has been found wrong with it. */
+    public boolean isGood() {
+        return isPresent() && !failed;
+    }
+
+    public void fail(String message) {
+        if (!failed) {
+            failed = true;
+            origin.problems.add(line, name.isEmpty() ? message : name + ": " + message);
+        }
+    }
+
+    /** Records a problem even if it has one already, for a place that can be wrong in many ways. */
+    public void failAlso(String message) {
+        failed = false;
+        fail(message);
+    }
+
+    /** The value under a key, which may be absent. */
+    public Value get(String key) {
+        Value child = children().get(key);
+        return child != null ? child : new Value(origin, key, line, null);
+    }
+
+    /** The value under a key that must be there; {@code hint} says what to write. */
+    public Value require(String key, String hint) {
+        Value child = get(key);
+        if (!child.isPresent()) {
+            // A misspelt key is reported as unknown, with this one as the suggestion.
+            boolean misspelt =
+                    children().values().stream()
+                            .anyMatch(
+                                    other ->
+                                            other.unknown
+                                                    && Names.nearest(other.name, List.of(key))
+                                                            .isPresent());
+            if (!misspelt && (isMap() || !failed)) {
+                origin.problems.add(
+                        line,
+                        (name.isEmpty() ? "" : name + ": ") + "'" + key + "' is missing; " + hint);
+            }
+            child.failed = true;
+        }
+        return child;
+    }
+
+    /** Checks that this is a map with no keys but these. */
+    public Value allow(List<String> keys) {
+        for (Value child : entries()) {
+            if (!keys.contains(child.name)) {
+                child.failed = true;
+                child.unknown = true;
+                origin.problems.add(
+                        child.line,
+                        Names.unknown("key", child.name, keys)
+                                .replaceFirst(
+                                        ";",
+                                        Matcher.quoteReplacement(
+                                                name.isEmpty() ? ";" : " in " + name + ";")));
+            }
+        }
+        return this;
+    }
+
+    /** The values of a map, in order; none if it is absent. */
+    public List<Value> entries() {
+        if (isPresent() && !isMap()) {
+            fail("expected 'name: value' pairs here");
+        }
+        return List.copyOf(children().values());
+    }
+
+    /** The items of a list. A single value counts as a list of one. */
+    @SuppressWarnings("unchecked")
+    public List<Value> items() {
+        if (content instanceof List) {
+            return (List<Value>) content;
+        }
+        return isPresent() ? List.of(this) : List.of();
+    }
+
+    /** The text, with {@code ${VAR}} and {@code ${VAR:-default}} filled in. */
+    public String text() {
+        if (!(content instanceof String text)) {
+            fail(isPresent() ? "expected a single value here" : "a value is missing");
+            return "";
+        }
+        return VARIABLE.matcher(text)
+                .replaceAll(variable -> Matcher.quoteReplacement(resolve(variable)));
+    }
+
+    private String resolve(MatchResult variable) {
+        String value = origin.environment.get(variable.group(1));
+        if (variable.group(2) != null && (value == null || value.isEmpty())) {
+            return variable.group(2);
+        }
+        if (value == null) {
+            fail(
+                    "the environment variable "
+                            + variable.group(1)
+                            + " is not set; set it, or write ${"
+                            + variable.group(1)
+                            + ":-default}");
+            return "";
+        }
+        return value;
+    }
+
+    public String text(String otherwise) {
+        return isPresent() ? text() : otherwise;
+    }
+
+    public @Nullable String textOrNull() {
+        return isPresent() ? text() : null;
+    }
+
+    public String choice(String what, List<String> choices) {
+        String text = text();
+        if (!choices.contains(text)) {
+            fail(Names.unknown(what, text, choices));
+        }
+        return text;
+    }
+
+    public boolean flag(boolean otherwise) {
+        String text = text(String.valueOf(otherwise)).toLowerCase(Locale.ROOT);
+        if (!text.equals("true") && !text.equals("false")) {
+            fail("write true or false");
+        }
+        return text.equals("true");
+    }
+
+    public double number() {
+        try {
+            return new BigDecimal(text()).doubleValue();
+        } catch (NumberFormatException e) {
+            fail("'" + text() + "' is not a number");
+            return 0;
+        }
+    }
+
+    public long count(long otherwise) {
+        double number = isPresent() ? number() : (double) otherwise;
+        if (number < 1 || number != Math.rint(number)) {
+            fail("write a whole number of at least 1");
+        }
+        return (long) number;
+    }
+
+    /** Milliseconds, which may be negative. */
+    public long signedDuration() {
+        try {
+            return Durations.parse(text());
+        } catch (BadValue e) {
+            fail(e.reason());
+            return 1;
+        }
+    }
+
+    public long duration(long otherwise) {
+        long millis = isPresent() ? signedDuration() : otherwise;
+        if (millis < 0) {
+            fail("it cannot be negative");
+        }
+        return Math.max(0, millis);
+    }
+
+    public long positiveDuration() {
+        long millis = signedDuration();
+        if (millis <= 0) {
+            fail("it must be longer than zero");
+        }
+        return Math.max(1, millis);
+    }
+
+    /** A positive duration, or {@link Time#FOREVER} for the given word. */
+    public long durationOr(String forever) {
+        if (text().equals(forever)) {
+            return Time.FOREVER;
+        }
+        if (text().chars().noneMatch(Character::isDigit)) {
+            fail("write a duration such as 30 min, or " + forever);
+        }
+        return positiveDuration();
+    }
+
+    /** The index of the column that it names; 0 if there is none. */
+    public int column(Schema schema) {
+        int index = schema.indexOf(text());
+        if (index < 0) {
+            fail(Names.unknown("column", text(), schema.names()));
+        }
+        return Math.max(0, index);
+    }
+
+    public int[] columns(Schema schema) {
+        return items().stream()
+                .filter(
+                        item -> {
+                            item.column(schema);
+                            return item.isGood();
+                        })
+                .mapToInt(item -> item.column(schema))
+                .toArray();
+    }
+
+    /** A map of texts, in order. */
+    public Map<String, String> texts() {
+        Map<String, String> texts = new LinkedHashMap<>();
+        entries().forEach(entry -> texts.put(entry.name, entry.text("")));
+        return texts;
+    }
+
+    /** Plain maps, lists and texts, with variables filled in. */
+    public Object plain() {
+        if (isMap()) {
+            Map<String, Object> map = new LinkedHashMap<>();
+            entries().stream()
+                    .filter(Value::isPresent)
+                    .forEach(entry -> map.put(entry.name, entry.plain()));
+            return map;
+        }
+        return content instanceof List ? items().stream().map(Value::plain).toList() : text("");
+    }
+
+    @SuppressWarnings("unchecked")
+    Map<String, Value> children() {
+        return content instanceof Map ? (Map<String, Value>) content : Map.of();
+    }
+
+    int line() {
+        return line;
+    }
+
+    /** Whether it was given with {@code --set}, where paths are relative to the working folder. */
+    public boolean isFromCommandLine() {
+        return line == Problems.COMMAND_LINE;
+    }
+
+    boolean isList() {
+        return content instanceof List;
+    }
+}

@@ -1,0 +1,204 @@
+package dev.weir.runtime;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.core.row.Event;
+import dev.weir.core.row.Key;
+import dev.weir.core.row.Time;
+import dev.weir.core.rule.Figure;
+import dev.weir.core.rule.KeyContext;
+import dev.weir.core.rule.Page;
+import dev.weir.core.rule.Rule;
+import dev.weir.ledger.Accounts;
+import dev.weir.ledger.CountingOperator;
+import dev.weir.wire.Meaning;
+import org.apache.flink.metrics.MetricGroup;
+import org.apache.flink.runtime.state.StateInitializationContext;
+import org.apache.flink.runtime.state.StateSnapshotContext;
+import org.apache.flink.streaming.api.watermark.Watermark;
+import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs a {@link Rule} on a keyed stream. Every keyed step of every job is one of these.
+ *
+ * @param <O> {@link Event} for a rule that forwards rows, a row of values for one that has results
+ */
+public final class RuleOperator<I, O> extends CountingOperator<I, O> implements KeyContext {
+
+    private static final long serialVersionUID = 1L;
+
+    private final Rule<I> rule;
+    private final Meaning meaning;
+    private final CacheSize cacheSize;
+    private final boolean identifyResults;
+
+    private transient KeyGroups keyGroups;
+    private transient PageCache cache;
+    private transient @Nullable Key key;
+    private transient long watermark;
+
+    /** With {@code identifyResults}, a result of rows gets their positions after its columns. */
+    public RuleOperator(
+            Rule<I> rule,
+            Accounts accounts,
+            Meaning meaning,
+            CacheSize cacheSize,
+            boolean identifyResults) {
+        super(accounts);
+        this.rule = rule;
+        this.meaning = meaning;
+        this.cacheSize = cacheSize;
+        this.identifyResults = identifyResults;
+    }
+
+    @Override
+    public void initializeState(StateInitializationContext context) throws Exception {
+        meaning.guard(context.getOperatorStateStore());
+        keyGroups =
+                new KeyGroups(context.getOperatorStateStore(), getRuntimeContext().getTaskInfo());
+    }
+
+    @Override
+    public void open() throws Exception {
+        super.open();
+        watermark = Time.NONE;
+        cache =
+                new PageCache(
+                        new StoredPages(rule, this, this::onTimer),
+                        keyGroups,
+                        cacheSize.bytes(getRuntimeContext()));
+        MetricGroup metrics = getMetricGroup().addGroup("weir");
+        metrics.gauge("openPages", keyGroups::pages);
+        metrics.gauge("cacheBytes", cache::weight);
+        metrics.gauge(
+                "watermarkLag",
+                () ->
+                        watermark <= Time.START || watermark == Time.END
+                                ? 0
+                                : System.currentTimeMillis() - watermark);
+    }
+
+    @Override
+    @SuppressWarnings("rawtypes") // Flink declares it so.
+    public void setKeyContextElement1(StreamRecord record) {
+        // Selecting a key in the backend serializes it, so that waits until the backend is needed.
+    }
+
+    @Override
+    public void processElement(StreamRecord<I> record) throws Exception {
+        key = rule.keyOf(record.getValue());
+        rule.onInput(record.getValue(), this);
+        wakeCached(watermark);
+        cache.trim();
+    }
+
+    /**
+     * Wakes pages in the order of their due times, wherever they are. Flink's timers are advanced
+     * to each due time of the cache in turn, since waking may evict a page that is itself due.
+     */
+    @Override
+    public void processWatermark(Watermark mark) throws Exception {
+        watermark = mark.getTimestamp();
+        long time;
+        do {
+            time = Math.min(watermark, cache.nextDue());
+            getTimeServiceManager().orElseThrow().advanceWatermark(new Watermark(time));
+            wakeCached(time);
+            cache.trim();
+        } while (time < watermark);
+        output.emitWatermark(mark);
+    }
+
+    private void onTimer(Key timerKey, long id, long time) {
+        cache.onTimer(timerKey, id);
+        wakeCached(time);
+        cache.trim();
+    }
+
+    private void wakeCached(long upTo) {
+        long now;
+        while ((now = cache.nextDue()) <= upTo && now != Time.END) {
+            Slot slot = cache.pollDue();
+            if (slot != null) {
+                key = slot.key;
+                rule.onDue(slot.id, slot.page(), now, this);
+            }
+        }
+    }
+
+    @Override
+    public void prepareSnapshotPreBarrier(long checkpointId) throws Exception {
+        super.prepareSnapshotPreBarrier(checkpointId);
+        // Not in snapshotState: timers on the heap are written before that is called.
+        cache.flush();
+    }
+
+    @Override
+    public void snapshotState(StateSnapshotContext context) throws Exception {
+        keyGroups.snapshot(watermark);
+    }
+
+    @Override
+    public Key key() {
+        return requireNonNull(key);
+    }
+
+    @Override
+    public long watermark() {
+        return keyGroups.watermark(key(), watermark);
+    }
+
+    @Override
+    public @Nullable Page get(long id) {
+        return cache.get(key(), id);
+    }
+
+    @Override
+    public void put(long id, Page page) {
+        cache.put(key(), id, page);
+    }
+
+    @Override
+    public void remove(long id) {
+        cache.remove(key(), id);
+    }
+
+    @Override
+    @SuppressWarnings("unchecked")
+    public void emit(@Nullable Object[] result) {
+        books.countResult();
+        send((O) result);
+    }
+
+    @Override
+    public void emit(@Nullable Object[] result, Event row, @Nullable Event partner) {
+        emit(identifyResults ? accounts.identified(result, row, partner) : result);
+    }
+
+    @Override
+    @SuppressWarnings("unchecked")
+    public void forward(Event row) {
+        send((O) row);
+    }
+
+    @Override
+    public void count(int input, Figure figure, long rows) {
+        books.count(input, figure, rows);
+    }
+
+    @Override
+    public void late(Event row, long stamp, String reason) {
+        books.late(row, stamp, reason);
+    }
+
+    @Override
+    public void reject(Event row, String reason) {
+        books.reject(row, reason);
+    }
+
+    @Override
+    public void warn(String warning) {
+        books.warn(warning);
+    }
+}

@@ -1,0 +1,147 @@
+package dev.weir.step;
+
+import dev.weir.core.row.Event;
+import dev.weir.core.row.Schema;
+import dev.weir.core.rule.Rule;
+import dev.weir.io.Feed;
+import dev.weir.io.Input;
+import dev.weir.io.Intake;
+import dev.weir.ledger.Accounts;
+import dev.weir.ledger.CountingOperator;
+import dev.weir.ledger.Notices;
+import dev.weir.runtime.CacheSize;
+import dev.weir.runtime.RuleOperator;
+import dev.weir.wire.Codec;
+import dev.weir.wire.Meaning;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
+import org.jspecify.annotations.Nullable;
+
+/** Adds a job's sources and operators to the Flink graph, each with a name, a uid and its books. */
+public final class Wiring {
+
+    /**
+     * What holds for the whole job.
+     *
+     * @param identifyResults whether the results' destination needs a key for every row
+     */
+    public record Job(
+            List<Input> inputs,
+            Set<Step.Trait> traits,
+            Meaning meaning,
+            CacheSize cacheSize,
+            boolean identifyResults) {}
+
+    private final StreamExecutionEnvironment env;
+    private final Job job;
+    private final List<DataStream<@Nullable Object[]>> notices = new ArrayList<>();
+    private Accounts accounts;
+
+    public Wiring(StreamExecutionEnvironment env, Job job) {
+        this.env = env;
+        this.job = job;
+        this.accounts =
+                new Accounts(
+                        job.inputs.stream().map(Input::account).toList(),
+                        job.inputs.get(0).layout().zone());
+    }
+
+    public Job job() {
+        return job;
+    }
+
+    /** The inputs, with the main one's columns as they reach the step being wired. */
+    public Accounts accounts() {
+        return accounts;
+    }
+
+    public void advance(Schema schema) {
+        accounts = accounts.withMainSchema(schema);
+    }
+
+    /** An input's rows. If it has a {@code tableKey}, its tombstones too, from one subtask. */
+    public DataStream<Event> read(Input input, int @Nullable [] tableKey, long maxDrift) {
+        int number = job.inputs.indexOf(input);
+        Feed.Reading reading =
+                new Feed.Reading(
+                        number,
+                        number == 0 && job.traits.contains(Step.Trait.REJECTS_ROWS),
+                        tableKey,
+                        maxDrift);
+        // Only a single reader ends on the same watermark in every run: the highest of all
+        // partitions.
+        boolean single =
+                tableKey != null
+                        || (input.isBounded() && job.traits.contains(Step.Trait.EXPIRES_KEYS));
+        int parallelism = single ? 1 : Math.min(env.getParallelism(), input.feed().partitions());
+        DataStream<Event> source =
+                input.feed()
+                        .source(env, input, reading)
+                        .setParallelism(parallelism)
+                        .uid("source-" + input.name());
+        return chain(
+                source,
+                "intake-" + input.name(),
+                Codec.EVENT,
+                new Intake(input, reading, accounts, job.meaning));
+    }
+
+    /** An operator in the same task as its input, so that it keeps each partition's order. */
+    public <I, O> DataStream<O> chain(
+            DataStream<I> input,
+            String name,
+            Codec<O> type,
+            OneInputStreamOperator<I, O> operator) {
+        return add(input, name, type, operator, input.getParallelism());
+    }
+
+    /**
+     * A keyed step that passes rows on. After a single reader it is one subtask, and keeps the
+     * order.
+     */
+    public DataStream<Event> forwarding(
+            DataStream<Event> rows, int parallelism, String name, Rule<Event> rule) {
+        return keyed(rows, name, Codec.EVENT, rule, parallelism);
+    }
+
+    /** A keyed step that makes results. */
+    public <I> DataStream<@Nullable Object[]> results(
+            DataStream<I> input, String name, Rule<I> rule) {
+        return keyed(input, name, Codec.ROW, rule, env.getParallelism());
+    }
+
+    private <I, O> DataStream<O> keyed(
+            DataStream<I> input, String name, Codec<O> type, Rule<I> rule, int parallelism) {
+        return add(
+                input.keyBy(rule::keyOf, Codec.KEY.info()),
+                name,
+                type,
+                new RuleOperator<>(rule, accounts, job.meaning, job.cacheSize, job.identifyResults),
+                parallelism);
+    }
+
+    private <I, O> DataStream<O> add(
+            DataStream<I> input,
+            String name,
+            Codec<O> type,
+            OneInputStreamOperator<I, O> operator,
+            int parallelism) {
+        SingleOutputStreamOperator<O> stream =
+                input.transform(name, type.info(), operator).uid(name).setParallelism(parallelism);
+        if (operator instanceof CountingOperator) {
+            notices.add(stream.getSideOutput(Notices.TAG));
+        }
+        return stream;
+    }
+
+    /** Every operator's counts, late rows and rejected rows. */
+    @SuppressWarnings("unchecked")
+    public DataStream<@Nullable Object[]> notices() {
+        return notices.stream().reduce((first, second) -> first.union(second)).orElseThrow();
+    }
+}

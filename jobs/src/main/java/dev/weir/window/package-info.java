@@ -1,0 +1,5 @@
+/** The {@code window} step. */
+@NullMarked
+package dev.weir.window;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,64 @@
+package dev.weir.wire;
+
+import dev.weir.core.row.BytesIn;
+import dev.weir.core.row.BytesOut;
+import dev.weir.core.row.Event;
+import dev.weir.core.row.Key;
+import dev.weir.core.window.WindowInput;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
+import org.jspecify.annotations.Nullable;
+
+/** How one kind of immutable value is written. The name is stored in savepoints. */
+public final class Codec<T> {
+
+    public static final Codec<Key> KEY =
+            new Codec<>(
+                    "key",
+                    Key.class,
+                    (key, out) -> out.writeValues(key.values()),
+                    in -> new Key(in.readValues()));
+    public static final Codec<Event> EVENT =
+            new Codec<>("event", Event.class, Event::write, Event::read);
+    public static final Codec<WindowInput> WINDOW_INPUT =
+            new Codec<>("window-input", WindowInput.class, WindowInput::write, WindowInput::read);
+    public static final Codec<@Nullable Object[]> ROW =
+            new Codec<>(
+                    "row", Object[].class, (row, out) -> out.writeValues(row), BytesIn::readValues);
+
+    final String name;
+    final Class<T> type;
+    final BiConsumer<T, BytesOut> writer;
+    final Function<BytesIn, T> reader;
+
+    private Codec(
+            String name,
+            Class<T> type,
+            BiConsumer<T, BytesOut> writer,
+            Function<BytesIn, T> reader) {
+        this.name = name;
+        this.type = type;
+        this.writer = writer;
+        this.reader = reader;
+    }
+
+    @SuppressWarnings("unchecked")
+    static <T> Codec<T> named(String name) {
+        return (Codec<T>)
+                Stream.of(KEY, EVENT, WINDOW_INPUT, ROW)
+                        .filter(codec -> codec.name.equals(name))
+                        .findFirst()
+                        .orElseThrow(
+                                () ->
+                                        new IllegalStateException(
+                                                "The state is from a newer Weir: it has a '"
+                                                        + name
+                                                        + "'"));
+    }
+
+    public TypeInformation<T> info() {
+        return new CodecType<>(name);
+    }
+}
