@@ -22,6 +22,14 @@ public interface Feed extends Origin {
 
     boolean isBounded();
 
+    /** The same, up to what is in it when the job starts. */
+    Feed bounded();
+
+    /** Whether a partition can stay silent and still hold back the watermark for good. */
+    default boolean canStall() {
+        return false;
+    }
+
     int partitions();
 
     /** Whether the source stamps its rows and makes watermarks; if not, {@link Intake} does. */

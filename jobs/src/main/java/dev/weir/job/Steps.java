@@ -1,8 +1,13 @@
 package dev.weir.job;
 
+import dev.weir.activeset.ActiveSetStep;
+import dev.weir.alert.AlertStep;
 import dev.weir.core.row.Schema;
+import dev.weir.deduplicate.DeduplicateStep;
+import dev.weir.expression.ExpressionStep;
 import dev.weir.io.Shape;
 import dev.weir.jobfile.Value;
+import dev.weir.running.RunningStep;
 import dev.weir.step.Step;
 import dev.weir.step.StepContext;
 import dev.weir.window.WindowStep;
@@ -24,7 +29,14 @@ public final class Steps {
     public record Kind(String name, List<String> keys, Parser parser) {}
 
     public static final List<Kind> KINDS =
-            List.of(new Kind("window", WindowStep.KEYS, WindowStep::parse));
+            List.of(
+                    new Kind("where", List.of(), ExpressionStep::where),
+                    new Kind("compute", List.of(), ExpressionStep::compute),
+                    new Kind("deduplicate", DeduplicateStep.KEYS, DeduplicateStep::parse),
+                    new Kind("window", WindowStep.KEYS, WindowStep::parse),
+                    new Kind("running", RunningStep.KEYS, RunningStep::parse),
+                    new Kind("active-set", ActiveSetStep.KEYS, ActiveSetStep::parse),
+                    new Kind("alert", AlertStep.KEYS, AlertStep::parse));
 
     private Steps() {}
 

@@ -12,11 +12,15 @@ import dev.weir.core.rule.Rule;
 import dev.weir.ledger.Accounts;
 import dev.weir.ledger.CountingOperator;
 import dev.weir.wire.Meaning;
+import java.io.Serializable;
 import org.apache.flink.metrics.MetricGroup;
 import org.apache.flink.runtime.state.StateInitializationContext;
 import org.apache.flink.runtime.state.StateSnapshotContext;
+import org.apache.flink.runtime.state.VoidNamespace;
+import org.apache.flink.runtime.state.VoidNamespaceSerializer;
 import org.apache.flink.streaming.api.watermark.Watermark;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import org.apache.flink.streaming.runtime.watermarkstatus.WatermarkStatus;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,37 +28,42 @@ import org.jspecify.annotations.Nullable;
  *
  * @param <O> {@link Event} for a rule that forwards rows, a row of values for one that has results
  */
-public final class RuleOperator<I, O> extends CountingOperator<I, O> implements KeyContext {
+public class RuleOperator<I, O> extends CountingOperator<I, O> implements KeyContext {
+
+    /**
+     * What the job tells each of its keyed steps.
+     *
+     * @param identifyResults whether a result of rows gets their positions after its columns
+     * @param onePartition whether the main input has one, so that a stamp is also a valid watermark
+     */
+    public record Setup(
+            Accounts accounts,
+            Meaning meaning,
+            CacheSize cacheSize,
+            boolean identifyResults,
+            boolean onePartition)
+            implements Serializable {}
 
     private static final long serialVersionUID = 1L;
 
     private final Rule<I> rule;
-    private final Meaning meaning;
-    private final CacheSize cacheSize;
-    private final boolean identifyResults;
+    private final Setup setup;
 
     private transient KeyGroups keyGroups;
     private transient PageCache cache;
     private transient @Nullable Key key;
     private transient long watermark;
+    private transient long sentWatermark;
 
-    /** With {@code identifyResults}, a result of rows gets their positions after its columns. */
-    public RuleOperator(
-            Rule<I> rule,
-            Accounts accounts,
-            Meaning meaning,
-            CacheSize cacheSize,
-            boolean identifyResults) {
-        super(accounts);
+    public RuleOperator(Rule<I> rule, Setup setup) {
+        super(setup.accounts);
         this.rule = rule;
-        this.meaning = meaning;
-        this.cacheSize = cacheSize;
-        this.identifyResults = identifyResults;
+        this.setup = setup;
     }
 
     @Override
     public void initializeState(StateInitializationContext context) throws Exception {
-        meaning.guard(context.getOperatorStateStore());
+        setup.meaning.guard(context.getOperatorStateStore());
         keyGroups =
                 new KeyGroups(context.getOperatorStateStore(), getRuntimeContext().getTaskInfo());
     }
@@ -63,11 +72,12 @@ public final class RuleOperator<I, O> extends CountingOperator<I, O> implements 
     public void open() throws Exception {
         super.open();
         watermark = Time.NONE;
+        sentWatermark = Time.NONE;
         cache =
                 new PageCache(
                         new StoredPages(rule, this, this::onTimer),
                         keyGroups,
-                        cacheSize.bytes(getRuntimeContext()));
+                        setup.cacheSize.bytes(getRuntimeContext()));
         MetricGroup metrics = getMetricGroup().addGroup("weir");
         metrics.gauge("openPages", keyGroups::pages);
         metrics.gauge("cacheBytes", cache::weight);
@@ -107,7 +117,32 @@ public final class RuleOperator<I, O> extends CountingOperator<I, O> implements 
             wakeCached(time);
             cache.trim();
         } while (time < watermark);
-        output.emitWatermark(mark);
+        sendWatermark(watermark);
+    }
+
+    private void sendWatermark(long time) {
+        if (time > sentWatermark) {
+            sentWatermark = time;
+            output.emitWatermark(new Watermark(time));
+        }
+    }
+
+    @Override
+    public void processWatermarkStatus(WatermarkStatus status) throws Exception {
+        if (status.isIdle() && rule.actsWhenIdle()) {
+            cache.flush();
+            this.<Key>getKeyedStateBackend()
+                    .applyToAllKeys(
+                            VoidNamespace.INSTANCE,
+                            VoidNamespaceSerializer.INSTANCE,
+                            StoredPages.descriptor(),
+                            (idleKey, state) -> {
+                                key = idleKey;
+                                rule.onIdle(this);
+                                cache.trim();
+                            });
+        }
+        super.processWatermarkStatus(status);
     }
 
     private void onTimer(Key timerKey, long id, long time) {
@@ -173,12 +208,17 @@ public final class RuleOperator<I, O> extends CountingOperator<I, O> implements 
 
     @Override
     public void emit(@Nullable Object[] result, Event row, @Nullable Event partner) {
-        emit(identifyResults ? accounts.identified(result, row, partner) : result);
+        emit(setup.identifyResults ? accounts.identified(result, row, partner) : result);
     }
 
     @Override
     @SuppressWarnings("unchecked")
     public void forward(Event row) {
+        if (setup.onePartition && row.time() < row.stamp()) {
+            // Rows that were held leave in a burst; the next step must still see time pass between
+            // them.
+            sendWatermark(row.stamp());
+        }
         send((O) row);
     }
 

@@ -4,6 +4,7 @@ import dev.weir.core.row.Event;
 import dev.weir.core.row.Schema;
 import dev.weir.core.row.Time;
 import dev.weir.core.rule.Rule;
+import dev.weir.core.text.Durations;
 import dev.weir.io.Shape;
 import java.util.List;
 import java.util.Map;
@@ -48,6 +49,15 @@ public interface Step {
 
     /** In plain words: when its results leave, whether they change, and what bounds its state. */
     List<String> review();
+
+    static String reviewTtl(String what, long ttl) {
+        return "State: "
+                + what
+                + " for each key, "
+                + (ttl == Time.FOREVER
+                        ? "kept forever. Only the number of keys bounds it."
+                        : "deleted " + Durations.text(ttl) + " after its newest event.");
+    }
 
     /** A step that passes rows on. A job has any number of these. */
     interface OnRows extends Step {

@@ -3,6 +3,7 @@ package dev.weir.step;
 import dev.weir.core.aggregate.Aggregate;
 import dev.weir.core.aggregate.Aggregates;
 import dev.weir.core.row.Schema;
+import dev.weir.core.row.Time;
 import dev.weir.core.text.BadValue;
 import dev.weir.io.Feed;
 import dev.weir.io.Input;
@@ -17,6 +18,9 @@ import org.jspecify.annotations.Nullable;
 
 /** What a step's parser knows of the job so far. */
 public final class StepContext {
+
+    /** A backfill advances by the drift some ten times a second, so a short one would slow it. */
+    private static final long MIN_DRIFT = 30 * 60_000;
 
     private final Map<String, Input> inputs;
     private final Input main;
@@ -63,7 +67,9 @@ public final class StepContext {
     /** Takes another input into the job. Null if the name is wrong. */
     public @Nullable Input use(Value name) {
         Input input = inputs.get(name.choice("input", List.copyOf(inputs.keySet())));
-        if (input != null && (input.name().equals(main.name()) || others.contains(input))) {
+        if (input != null
+                && (input.name().equals(main.name())
+                        || others.stream().anyMatch(other -> other.name().equals(input.name())))) {
             name.fail(
                     "'"
                             + input.name()
@@ -95,6 +101,40 @@ public final class StepContext {
      */
     public List<Input> used() {
         return Stream.concat(Stream.of(main), others.stream()).toList();
+    }
+
+    /** Takes a lookup's table, which is read only to its end if the main input has one. */
+    public @Nullable Input useTable(Value name) {
+        Input table = use(name);
+        if (table != null && main.isBounded() && table.origin() instanceof Feed feed) {
+            table = new Input(table.name(), feed.bounded(), table.layout(), table.watermarkWait());
+            others.set(0, table);
+        }
+        return table;
+    }
+
+    /**
+     * How far the main input and another may run apart before the faster is paused, given how long
+     * their rows are kept anyway. Only topics can be paused, and never for one that may not resume.
+     */
+    public long maxDrift(Input other, long retention) {
+        boolean aligned =
+                Stream.of(main, other)
+                        .map(Input::feed)
+                        .allMatch(feed -> feed.stampsRows() && !feed.canStall());
+        return aligned ? Math.max(MIN_DRIFT, retention) : Time.FOREVER;
+    }
+
+    public long ttl(Value step) {
+        Value ttl =
+                step.require(
+                        "ttl",
+                        "say how long a key is kept after its newest event, such as 30 d, or write forever");
+        long millis = ttl.durationOr("forever");
+        if (ttl.isGood() && millis != Time.FOREVER) {
+            requireTime(ttl, main);
+        }
+        return millis;
     }
 
     /** Reads {@code name: function(column)} pairs. */

@@ -10,6 +10,7 @@ import dev.weir.ledger.Accounts;
 import dev.weir.ledger.CountingOperator;
 import dev.weir.ledger.Notices;
 import dev.weir.runtime.CacheSize;
+import dev.weir.runtime.PairOperator;
 import dev.weir.runtime.RuleOperator;
 import dev.weir.wire.Codec;
 import dev.weir.wire.Meaning;
@@ -105,8 +106,45 @@ public final class Wiring {
      * order.
      */
     public DataStream<Event> forwarding(
-            DataStream<Event> rows, int parallelism, String name, Rule<Event> rule) {
-        return keyed(rows, name, Codec.EVENT, rule, parallelism);
+            DataStream<Event> rows,
+            @Nullable DataStream<Event> table,
+            String name,
+            Rule<Event> rule) {
+        return table == null
+                ? keyed(rows, name, Codec.EVENT, rule, rows.getParallelism())
+                : paired(rows, table, name, Codec.EVENT, rule, rows.getParallelism());
+    }
+
+    /** A keyed step that makes results of two inputs. */
+    public DataStream<@Nullable Object[]> results(
+            DataStream<Event> rows, DataStream<Event> others, String name, Rule<Event> rule) {
+        return paired(rows, others, name, Codec.ROW, rule, env.getParallelism());
+    }
+
+    private <O> DataStream<O> paired(
+            DataStream<Event> rows,
+            DataStream<Event> others,
+            String name,
+            Codec<O> type,
+            Rule<Event> rule,
+            int parallelism) {
+        SingleOutputStreamOperator<O> stream =
+                rows.connect(others)
+                        .keyBy(rule::keyOf, rule::keyOf, Codec.KEY.info())
+                        .transform(name, type.info(), new PairOperator<>(rule, setup()))
+                        .uid(name)
+                        .setParallelism(parallelism);
+        notices.add(stream.getSideOutput(Notices.TAG));
+        return stream;
+    }
+
+    private RuleOperator.Setup setup() {
+        return new RuleOperator.Setup(
+                accounts,
+                job.meaning,
+                job.cacheSize,
+                job.identifyResults,
+                job.inputs.get(0).feed().partitions() == 1);
     }
 
     /** A keyed step that makes results. */
@@ -121,7 +159,7 @@ public final class Wiring {
                 input.keyBy(rule::keyOf, Codec.KEY.info()),
                 name,
                 type,
-                new RuleOperator<>(rule, accounts, job.meaning, job.cacheSize, job.identifyResults),
+                new RuleOperator<>(rule, setup()),
                 parallelism);
     }
 

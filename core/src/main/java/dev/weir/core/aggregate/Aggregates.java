@@ -28,6 +28,10 @@ public final class Aggregates implements Serializable {
         return List.of(aggregates);
     }
 
+    public Aggregate get(int index) {
+        return aggregates[index];
+    }
+
     public int size() {
         return aggregates.length;
     }

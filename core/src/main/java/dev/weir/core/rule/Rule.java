@@ -23,6 +23,14 @@ public interface Rule<I> extends Serializable {
     /** Must remove the page, or put it back with a due time after {@code now}. */
     void onDue(long id, Page page, long now, KeyContext context);
 
+    /** Whether {@link #onIdle} has anything to do. Finding the keys for it reads all state. */
+    default boolean actsWhenIdle() {
+        return false;
+    }
+
+    /** Called for each key when the whole input has gone idle, so that time stands still. */
+    default void onIdle(KeyContext context) {}
+
     Page read(long id, BytesIn in);
 
     /** What a page holds, a line for each thing, for people to read. */

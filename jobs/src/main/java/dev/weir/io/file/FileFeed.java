@@ -89,6 +89,11 @@ public record FileFeed(String base, List<Part> parts) implements Feed, Positions
     }
 
     @Override
+    public Feed bounded() {
+        return this;
+    }
+
+    @Override
     public int partitions() {
         return 1;
     }

@@ -95,6 +95,21 @@ public record KafkaFeed(
     }
 
     @Override
+    public Feed bounded() {
+        return new KafkaFeed(topic, start, true, idleTimeout, partitions);
+    }
+
+    @Override
+    public boolean canStall() {
+        return !stopAtEnd && idleTimeout == Time.FOREVER;
+    }
+
+    /** For each partition that has committed records, the offset of the last. */
+    public Map<Integer, Long> lastOffsets() {
+        return LastOffsets.of(topic.name(), consumerProperties());
+    }
+
+    @Override
     public boolean stampsRows() {
         return true;
     }

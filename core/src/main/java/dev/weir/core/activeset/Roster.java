@@ -1,0 +1,95 @@
+package dev.weir.core.activeset;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.core.row.BytesIn;
+import dev.weir.core.row.BytesOut;
+import dev.weir.core.row.Event;
+import dev.weir.core.row.Placed;
+import dev.weir.core.row.Time;
+import dev.weir.core.rule.HeldRows;
+import dev.weir.core.rule.KeyContext;
+import dev.weir.core.rule.Page;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** One key's members, and with {@code attach-to} the rows that wait to be applied in time order. */
+final class Roster implements Page {
+
+    /** Each with its member and its flag as its only values. */
+    final HeldRows changes = new HeldRows();
+
+    final HeldRows attached = new HeldRows();
+    Members members = new Members();
+    long newest = Time.NONE;
+    long expires = Time.END;
+    long revision;
+
+    /** True if the list changed. */
+    boolean apply(Event change, long ttl) {
+        newest = Math.max(newest, change.time());
+        expires = Time.passing(newest, ttl);
+        return members.apply(
+                requireNonNull(change.value(0)), Placed.at(change.time(), change, change.value(1)));
+    }
+
+    boolean hasExpired(long watermark) {
+        return expires != Time.END && expires <= watermark;
+    }
+
+    void forget() {
+        members = new Members();
+        newest = Time.NONE;
+        expires = Time.END;
+        revision = 0;
+    }
+
+    void store(KeyContext context) {
+        if (members.isEmpty() && due() == Time.END) {
+            context.remove(0);
+        } else {
+            context.put(0, this);
+        }
+    }
+
+    List<String> describe(ZoneId zone) {
+        return Stream.of(
+                        Stream.of("active: " + members.active()),
+                        changes.describe(zone),
+                        attached.describe(zone))
+                .flatMap(lines -> lines)
+                .toList();
+    }
+
+    @Override
+    public long due() {
+        return Math.min(expires, Math.min(changes.due(1), attached.due(1)));
+    }
+
+    @Override
+    public long weight() {
+        return 56 + members.weight() + changes.weight() + attached.weight();
+    }
+
+    @Override
+    public void write(BytesOut out) {
+        members.write(out);
+        out.writeLong(newest);
+        out.writeLong(expires);
+        out.writeLong(revision);
+        changes.write(out);
+        attached.write(out);
+    }
+
+    static Roster read(BytesIn in) {
+        Roster roster = new Roster();
+        roster.members = Members.read(in);
+        roster.newest = in.readLong();
+        roster.expires = in.readLong();
+        roster.revision = in.readLong();
+        roster.changes.read(in);
+        roster.attached.read(in);
+        return roster;
+    }
+}

@@ -1,0 +1,97 @@
+package dev.weir.core.deduplicate;
+
+import dev.weir.core.row.BytesIn;
+import dev.weir.core.row.BytesOut;
+import dev.weir.core.row.Event;
+import dev.weir.core.row.Key;
+import dev.weir.core.row.Time;
+import dev.weir.core.rule.Figure;
+import dev.weir.core.rule.KeyContext;
+import dev.weir.core.rule.Page;
+import dev.weir.core.rule.Rule;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.NavigableSet;
+import java.util.TreeSet;
+
+/**
+ * A row is a duplicate if an earlier row with its key was passed on, their times are at most {@code
+ * within} apart, and its stamp has not passed that row's time plus {@code within}. A row with a
+ * null in its key is never a duplicate.
+ *
+ * <p>Within 1 h of a row at 10:00: a copy stamped 11:00 is a duplicate, and one stamped
+ * 11:00:00.001 is not, because the first has been forgotten.
+ */
+public record DeduplicateRule(int[] key, long within) implements Rule<Event> {
+
+    /** The times of the rows that were passed on. They are more than {@code within} apart. */
+    private record Seen(NavigableSet<Long> times, long within) implements Page {
+        @Override
+        public long due() {
+            return Time.passing(times.first(), within);
+        }
+
+        @Override
+        public long weight() {
+            return 88 + 64L * times.size();
+        }
+
+        @Override
+        public void write(BytesOut out) {
+            out.writeLong(times.size());
+            times.forEach(out::writeLong);
+        }
+    }
+
+    @Override
+    public Key keyOf(Event row) {
+        return Key.of(row, key);
+    }
+
+    @Override
+    public void onInput(Event row, KeyContext context) {
+        if (context.key().hasNull()) {
+            context.forward(row);
+            return;
+        }
+        long stamp = context.stampOf(row);
+        Seen seen =
+                context.get(0) instanceof Seen stored ? stored : new Seen(new TreeSet<>(), within);
+        Long earlier = seen.times.ceiling(Math.max(row.time(), stamp) - within);
+        if (earlier != null && earlier <= row.time() + within) {
+            context.count(row.input(), Figure.DUPLICATE, 1);
+            return;
+        }
+        context.forward(row);
+        if (stamp <= row.time() + within) {
+            seen.times.add(row.time());
+            context.put(0, seen);
+        }
+    }
+
+    @Override
+    public void onDue(long id, Page page, long now, KeyContext context) {
+        Seen seen = (Seen) page;
+        seen.times.headSet(now - within).clear();
+        if (seen.times.isEmpty()) {
+            context.remove(id);
+        } else {
+            context.put(id, seen);
+        }
+    }
+
+    @Override
+    public Page read(long id, BytesIn in) {
+        Seen seen = new Seen(new TreeSet<>(), within);
+        for (int left = in.readInt(); left > 0; left--) {
+            seen.times.add(in.readLong());
+        }
+        return seen;
+    }
+
+    @Override
+    public List<String> describe(long id, Page page, ZoneId zone) {
+        return ((Seen) page)
+                .times.stream().map(time -> "seen at " + Time.format(time, zone)).toList();
+    }
+}

@@ -1,0 +1,5 @@
+/** Tells redelivered events from new ones. */
+@NullMarked
+package dev.weir.core.deduplicate;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,201 @@
+package dev.weir.core.running;
+
+import dev.weir.core.aggregate.Aggregate;
+import dev.weir.core.aggregate.Aggregates;
+import dev.weir.core.aggregate.Aggregator;
+import dev.weir.core.row.BytesIn;
+import dev.weir.core.row.Event;
+import dev.weir.core.row.Key;
+import dev.weir.core.row.Time;
+import dev.weir.core.row.Values;
+import dev.weir.core.rule.Change;
+import dev.weir.core.rule.KeyContext;
+import dev.weir.core.rule.Page;
+import dev.weir.core.rule.Rule;
+import java.time.ZoneId;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Running aggregates in arrival order. No row is late.
+ *
+ * <p>A key is deleted when the watermark passes its newest event time plus the ttl: with a ttl of
+ * 12 min and a newest row at 10:03, a row stamped 10:15 continues the key and one stamped
+ * 10:15:00.001 starts it anew.
+ *
+ * <p>With {@code emitEvery}, a changed key is sent when the watermark reaches the end of the period
+ * of the first row that changed it, or when the input goes idle.
+ */
+public final class RunningRule implements Rule<Event> {
+
+    private static final long serialVersionUID = 1L;
+    private static final long TOTALS = 0;
+
+    private final int[] key;
+    private final int[] keep;
+    private final Aggregates all;
+    private final Aggregates scalars;
+    private final Aggregate[] collections;
+    private final long ttl;
+    private final long emitEvery;
+
+    /** An {@code emitEvery} of 0 sends a result for every row. */
+    public RunningRule(int[] key, int[] keep, Aggregates aggregates, long ttl, long emitEvery) {
+        this.key = key;
+        this.keep = keep;
+        this.all = aggregates;
+        this.scalars =
+                new Aggregates(
+                        aggregates.list().stream()
+                                .filter(aggregate -> !PagedCollection.serves(aggregate))
+                                .toList());
+        this.collections =
+                aggregates.list().stream()
+                        .filter(PagedCollection::serves)
+                        .toArray(Aggregate[]::new);
+        this.ttl = ttl;
+        this.emitEvery = emitEvery;
+    }
+
+    @Override
+    public Key keyOf(Event row) {
+        return Key.of(row, key);
+    }
+
+    @Override
+    public void onInput(Event row, KeyContext context) {
+        context.use(row);
+        long stamp = context.stampOf(row);
+        Totals totals =
+                context.get(TOTALS) instanceof Totals stored && advance(stored, stamp, context)
+                        ? stored
+                        : new Totals(scalars.create(), newCollections());
+        scalars.add(totals.scalars, row);
+        for (int i = 0; i < collections.length; i++) {
+            totals.collections[i].add(row.value(collections[i].column()), context);
+        }
+        if (keep.length > 0) {
+            totals.kept = Values.select(row.values(), keep);
+        }
+        totals.newest = Math.max(totals.newest, row.time());
+        totals.expires = Time.passing(totals.newest, ttl);
+        if (emitEvery == 0 || context.ended()) {
+            send(totals, context);
+        } else if (totals.sendAt == Time.END) {
+            totals.sendAt = (Math.floorDiv(Math.max(stamp, row.time()), emitEvery) + 1) * emitEvery;
+        }
+        if (advance(totals, stamp, context)) {
+            context.put(TOTALS, totals);
+        }
+    }
+
+    @Override
+    public void onDue(long id, Page page, long now, KeyContext context) {
+        if (advance((Totals) page, now, context)) {
+            context.put(TOTALS, page);
+        }
+    }
+
+    /** Does what is due at a watermark. False if that deleted the key. */
+    private boolean advance(Totals totals, long watermark, KeyContext context) {
+        if (totals.due() > watermark) {
+            return true;
+        }
+        if (context.ended()) {
+            totals.expires = Time.END;
+        }
+        if (totals.sendAt != Time.END) {
+            send(totals, context);
+        }
+        if (totals.expires > watermark || totals.expires == Time.END) {
+            return true;
+        }
+        context.emit(Change.delete(row(totals, context), totals.revision + 1));
+        for (PagedCollection collection : totals.collections) {
+            collection.clear(context);
+        }
+        context.remove(TOTALS);
+        return false;
+    }
+
+    @Override
+    public boolean actsWhenIdle() {
+        return emitEvery > 0;
+    }
+
+    @Override
+    public void onIdle(KeyContext context) {
+        if (context.get(TOTALS) instanceof Totals totals && totals.sendAt != Time.END) {
+            send(totals, context);
+            context.put(TOTALS, totals);
+        }
+    }
+
+    private void send(Totals totals, KeyContext context) {
+        totals.sendAt = Time.END;
+        context.emit(Change.upsert(row(totals, context), ++totals.revision));
+    }
+
+    private @Nullable Object[] row(Totals totals, KeyContext context) {
+        int start = key.length + keep.length;
+        @Nullable Object[] row =
+                context.key().startRow(keep.length + all.size() + Change.COLUMNS.size());
+        System.arraycopy(totals.kept, 0, row, key.length, keep.length);
+        scalars.export(totals.scalars, row, start, context);
+        // The scalars are now side by side; each collection is inserted at its own place.
+        for (int i = 0, next = 0; next < collections.length; i++) {
+            if (PagedCollection.serves(all.get(i))) {
+                System.arraycopy(row, start + i, row, start + i + 1, all.size() - i - 1);
+                row[start + i] = totals.collections[next++].result(context);
+                if (row[start + i] == null) {
+                    context.warn(all.get(i).overflowWarning());
+                }
+            }
+        }
+        return row;
+    }
+
+    private PagedCollection[] newCollections() {
+        PagedCollection[] created = new PagedCollection[collections.length];
+        Arrays.setAll(created, i -> new PagedCollection(i, isDistinct(i)));
+        return created;
+    }
+
+    private boolean isDistinct(int collection) {
+        return collections[collection].function() == Aggregator.COUNT_DISTINCT;
+    }
+
+    @Override
+    public Page read(long id, BytesIn in) {
+        if (id != TOTALS) {
+            return PagedCollection.readChunk(in, isDistinct(PagedCollection.numberOf(id)));
+        }
+        Totals totals = new Totals(scalars.read(in), newCollections());
+        totals.readRest(in);
+        return totals;
+    }
+
+    @Override
+    public List<String> describe(long id, Page page, ZoneId zone) {
+        if (!(page instanceof Totals totals)) {
+            return List.of();
+        }
+        StringBuilder text = new StringBuilder(scalars.describe(totals.scalars, zone));
+        for (int i = 0; i < collections.length; i++) {
+            text.append(' ')
+                    .append(collections[i].name())
+                    .append("=(")
+                    .append(totals.collections[i].size())
+                    .append(" values)");
+        }
+        text.append(" revision=").append(totals.revision);
+        return List.of(
+                (totals.expires == Time.END
+                                ? text
+                                : text.append(" until ")
+                                        .append(Time.format(totals.expires - 1, zone)))
+                        .toString()
+                        .strip());
+    }
+}
