@@ -126,6 +126,6 @@ public record ActiveSetStep(
         DataStream<Event> changes = condition.wire(rows, wiring);
         return attached == null
                 ? wiring.results(changes, name(), rule)
-                : wiring.results(changes, wiring.read(attached, null, maxDrift), name(), rule);
+                : wiring.results(changes, wiring.read(attached, maxDrift), name(), rule);
     }
 }

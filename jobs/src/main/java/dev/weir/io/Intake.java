@@ -51,7 +51,7 @@ public final class Intake extends CountingOperator<Event, Event> {
     public Intake(Input input, Feed.Reading reading, Accounts accounts, Meaning meaning) {
         super(accounts);
         this.reading = reading;
-        this.stamps = !input.feed().stampsRows();
+        this.stamps = !input.feed().stampsRows() && reading.tableKey() == null;
         this.wait = input.watermarkWait();
         this.meaning = meaning;
     }
@@ -71,7 +71,8 @@ public final class Intake extends CountingOperator<Event, Event> {
         super.open();
         unseenColumns = new BitSet();
         unseenColumns.set(0, schema().size());
-        held = clock.watermark();
+        // A table has no watermark until it is loaded; any other input is ready from the start.
+        held = reading.tableKey() == null ? clock.watermark() : Time.NONE;
         sent = Time.NONE;
         every(HOLD_MILLIS, this::sendWatermark);
     }
@@ -95,7 +96,9 @@ public final class Intake extends CountingOperator<Event, Event> {
             noteColumns(event);
             send(event);
         }
-        held = Math.max(held, clock.watermark());
+        if (stamps) {
+            held = Math.max(held, clock.watermark());
+        }
     }
 
     private void noteColumns(Event row) {

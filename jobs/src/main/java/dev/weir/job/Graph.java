@@ -34,7 +34,7 @@ public final class Graph {
                                 plan.outputs().getOrDefault(Plan.RESULTS, console).isKeyed()));
         Accounts asRead = wiring.accounts();
 
-        DataStream<Event> rows = wiring.read(plan.main(), null, plan.last().maxDrift());
+        DataStream<Event> rows = wiring.read(plan.main(), plan.last().maxDrift());
         for (Step.OnRows step : plan.rowSteps()) {
             rows = step.wire(rows, wiring);
             wiring.advance(step.schema());

@@ -11,6 +11,7 @@ import dev.weir.format.Layout;
 import dev.weir.io.Input;
 import dev.weir.io.Origin;
 import dev.weir.io.file.FileFeed;
+import dev.weir.io.jdbc.SqlTable;
 import dev.weir.io.kafka.KafkaFeed;
 import dev.weir.jobfile.Value;
 import java.nio.file.Path;
@@ -88,7 +89,9 @@ public record InputParser(Path jobFolder, ZoneId zone, boolean connect) {
             input.get("idle-timeout").durationOr("never");
         }
         Origin origin = FileFeed.EMPTY;
-        if (input.get("file").isPresent()) {
+        if (input.get("jdbc").isPresent()) {
+            origin = sqlTable(input.get("jdbc"), layout);
+        } else if (input.get("file").isPresent()) {
             origin =
                     FileFeed.parse(
                             input.get("file"),
@@ -97,6 +100,19 @@ public record InputParser(Path jobFolder, ZoneId zone, boolean connect) {
                             jobFolder);
         }
         return new Input(input.name(), origin, layout, wait.duration(Time.FOREVER));
+    }
+
+    private static SqlTable sqlTable(Value jdbc, Layout layout) {
+        int problems = jdbc.problems().count();
+        SqlTable table = SqlTable.parse(jdbc);
+        try {
+            if (jdbc.problems().count() == problems) {
+                table.probe(layout.fields().stream().map(Field::from).toList());
+            }
+        } catch (BadValue e) {
+            jdbc.fail(e.reason());
+        }
+        return table;
     }
 
     private Layout layout(Value input) {

@@ -9,6 +9,8 @@ import dev.weir.io.Destination;
 import dev.weir.io.Feed;
 import dev.weir.io.Input;
 import dev.weir.io.file.FileDestination;
+import dev.weir.io.jdbc.JdbcDestination;
+import dev.weir.io.jdbc.SqlTable;
 import dev.weir.io.kafka.KafkaDestination;
 import dev.weir.jobfile.JobFile;
 import dev.weir.jobfile.Value;
@@ -148,6 +150,8 @@ public final class PlanParser {
                 output.get("format").fail("only a file output has a choice of formats");
             } else if (output.get("kafka").isPresent()) {
                 outputs.put(name, KafkaDestination.parse(output.get("kafka")));
+            } else if (output.get("jdbc").isPresent()) {
+                outputs.put(name, new JdbcDestination(SqlTable.parse(output.get("jdbc"))));
             }
         }
         all.allow(Plan.OUTPUTS);

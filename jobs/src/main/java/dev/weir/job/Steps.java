@@ -7,6 +7,8 @@ import dev.weir.deduplicate.DeduplicateStep;
 import dev.weir.expression.ExpressionStep;
 import dev.weir.io.Shape;
 import dev.weir.jobfile.Value;
+import dev.weir.join.JoinStep;
+import dev.weir.lookup.LookupStep;
 import dev.weir.running.RunningStep;
 import dev.weir.step.Step;
 import dev.weir.step.StepContext;
@@ -33,8 +35,10 @@ public final class Steps {
                     new Kind("where", List.of(), ExpressionStep::where),
                     new Kind("compute", List.of(), ExpressionStep::compute),
                     new Kind("deduplicate", DeduplicateStep.KEYS, DeduplicateStep::parse),
+                    new Kind("lookup", LookupStep.KEYS, LookupStep::parse),
                     new Kind("window", WindowStep.KEYS, WindowStep::parse),
                     new Kind("running", RunningStep.KEYS, RunningStep::parse),
+                    new Kind("join", JoinStep.KEYS, JoinStep::parse),
                     new Kind("active-set", ActiveSetStep.KEYS, ActiveSetStep::parse),
                     new Kind("alert", AlertStep.KEYS, AlertStep::parse));
 

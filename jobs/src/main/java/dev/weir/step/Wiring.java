@@ -1,7 +1,9 @@
 package dev.weir.step;
 
 import dev.weir.core.row.Event;
+import dev.weir.core.row.Key;
 import dev.weir.core.row.Schema;
+import dev.weir.core.row.Time;
 import dev.weir.core.rule.Rule;
 import dev.weir.io.Feed;
 import dev.weir.io.Input;
@@ -17,6 +19,7 @@ import dev.weir.wire.Meaning;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import org.apache.flink.api.java.functions.KeySelector;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
@@ -37,6 +40,13 @@ public final class Wiring {
             Meaning meaning,
             CacheSize cacheSize,
             boolean identifyResults) {}
+
+    private record KeyOf<I>(Rule<I> rule) implements KeySelector<I, Key> {
+        @Override
+        public Key getKey(I input) {
+            return rule.keyOf(input);
+        }
+    }
 
     private final StreamExecutionEnvironment env;
     private final Job job;
@@ -65,26 +75,41 @@ public final class Wiring {
         accounts = accounts.withMainSchema(schema);
     }
 
-    /** An input's rows. If it has a {@code tableKey}, its tombstones too, from one subtask. */
-    public DataStream<Event> read(Input input, int @Nullable [] tableKey, long maxDrift) {
+    /** An input's rows. */
+    public DataStream<Event> read(Input input, long maxDrift) {
         int number = job.inputs.indexOf(input);
         Feed.Reading reading =
                 new Feed.Reading(
                         number,
                         number == 0 && job.traits.contains(Step.Trait.REJECTS_ROWS),
-                        tableKey,
+                        null,
                         maxDrift);
         // Only a single reader ends on the same watermark in every run: the highest of all
         // partitions.
-        boolean single =
-                tableKey != null
-                        || (input.isBounded() && job.traits.contains(Step.Trait.EXPIRES_KEYS));
+        boolean single = input.isBounded() && job.traits.contains(Step.Trait.EXPIRES_KEYS);
         int parallelism = single ? 1 : Math.min(env.getParallelism(), input.feed().partitions());
-        DataStream<Event> source =
-                input.feed()
-                        .source(env, input, reading)
-                        .setParallelism(parallelism)
-                        .uid("source-" + input.name());
+        return intake(source(input, reading, parallelism), input, reading);
+    }
+
+    /** A table's rows and tombstones, from one subtask, with the watermarks that a gate lets by. */
+    public DataStream<Event> readTable(
+            Input table, int[] key, OneInputStreamOperator<Event, Event> gate) {
+        Feed.Reading reading =
+                new Feed.Reading(job.inputs.indexOf(table), false, key, Time.FOREVER);
+        return intake(
+                chain(source(table, reading, 1), "load-" + table.name(), Codec.EVENT, gate),
+                table,
+                reading);
+    }
+
+    private DataStream<Event> source(Input input, Feed.Reading reading, int parallelism) {
+        return input.feed()
+                .source(env, input, reading)
+                .setParallelism(parallelism)
+                .uid("source-" + input.name());
+    }
+
+    private DataStream<Event> intake(DataStream<Event> source, Input input, Feed.Reading reading) {
         return chain(
                 source,
                 "intake-" + input.name(),
@@ -130,7 +155,7 @@ public final class Wiring {
             int parallelism) {
         SingleOutputStreamOperator<O> stream =
                 rows.connect(others)
-                        .keyBy(rule::keyOf, rule::keyOf, Codec.KEY.info())
+                        .keyBy(new KeyOf<>(rule), new KeyOf<>(rule), Codec.KEY.info())
                         .transform(name, type.info(), new PairOperator<>(rule, setup()))
                         .uid(name)
                         .setParallelism(parallelism);
@@ -156,7 +181,7 @@ public final class Wiring {
     private <I, O> DataStream<O> keyed(
             DataStream<I> input, String name, Codec<O> type, Rule<I> rule, int parallelism) {
         return add(
-                input.keyBy(rule::keyOf, Codec.KEY.info()),
+                input.keyBy(new KeyOf<>(rule), Codec.KEY.info()),
                 name,
                 type,
                 new RuleOperator<>(rule, setup()),

@@ -58,7 +58,7 @@ record StampingSource(KafkaFeed feed, Layout layout, long watermarkWait, Feed.Re
     public SourceReader<Event, KafkaPartitionSplit> createReader(SourceReaderContext context)
             throws Exception {
         RecordDecoder decoder = newDecoder();
-        return new StampingReader(stock(decoder).createReader(context), decoder);
+        return new StampingReader(stock(decoder).createReader(context), decoder, feed.isBounded());
     }
 
     @Override
@@ -100,7 +100,13 @@ record StampingSource(KafkaFeed feed, Layout layout, long watermarkWait, Feed.Re
         private final RecordDecoder decoder;
         private final Queue<KafkaPartitionSplit> added = new ArrayDeque<>();
 
-        StampingReader(SourceReader<Event, KafkaPartitionSplit> stock, RecordDecoder decoder) {
+        private final boolean bounded;
+
+        StampingReader(
+                SourceReader<Event, KafkaPartitionSplit> stock,
+                RecordDecoder decoder,
+                boolean bounded) {
+            this.bounded = bounded;
             this.stock = stock;
             this.decoder = decoder;
         }
@@ -156,7 +162,12 @@ record StampingSource(KafkaFeed feed, Layout layout, long watermarkWait, Feed.Re
 
         @Override
         public void pauseOrResumeSplits(Collection<String> pause, Collection<String> resume) {
-            stock.pauseOrResumeSplits(pause, resume);
+            // The connector fails if it is told to pause a partition that it has fetched to its
+            // end.
+            // Alignment still pauses the reader as a whole.
+            if (!bounded) {
+                stock.pauseOrResumeSplits(pause, resume);
+            }
         }
 
         @Override

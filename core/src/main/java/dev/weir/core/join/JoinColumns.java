@@ -1,0 +1,77 @@
+package dev.weir.core.join;
+
+import dev.weir.core.row.Column;
+import dev.weir.core.row.Event;
+import dev.weir.core.row.Schema;
+import dev.weir.core.row.Type;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** The result of a join: the key, then each side's other columns. */
+public record JoinColumns(int[] leftKey, int[] rightKey, int[] leftRest, int[] rightRest)
+        implements Serializable {
+
+    public static JoinColumns of(Schema left, int[] leftKey, Schema right, int[] rightKey) {
+        return new JoinColumns(leftKey, rightKey, rest(left, leftKey), rest(right, rightKey));
+    }
+
+    private static int[] rest(Schema schema, int[] key) {
+        return IntStream.range(0, schema.size())
+                .filter(column -> Arrays.stream(key).noneMatch(inKey -> inKey == column))
+                .toArray();
+    }
+
+    /** A name that both sides have gets its input's name in front. */
+    public Schema schema(String leftName, Schema left, String rightName, Schema right) {
+        List<Column> columns = new ArrayList<>();
+        for (int i = 0; i < leftKey.length; i++) {
+            columns.add(
+                    new Column(
+                            left.name(leftKey[i]),
+                            wider(left.type(leftKey[i]), right.type(rightKey[i]))));
+        }
+        List<String> rightNames = right.select(rightRest).names();
+        for (Column column : left.select(leftRest).columns()) {
+            columns.add(
+                    rightNames.contains(column.name())
+                            ? new Column(leftName + "_" + column.name(), column.type())
+                            : column);
+        }
+        for (Column column : right.select(rightRest).columns()) {
+            columns.add(
+                    left.indexOf(column.name()) >= 0
+                            ? new Column(rightName + "_" + column.name(), column.type())
+                            : column);
+        }
+        return new Schema(columns);
+    }
+
+    private static Type wider(Type first, Type second) {
+        if (first.equals(second)) {
+            return first;
+        }
+        return first.isInteger()
+                ? Type.BIGINT
+                : Type.decimal(Type.MAX_PRECISION, Math.max(first.scale(), second.scale()));
+    }
+
+    @Nullable Object[] row(@Nullable Event left, @Nullable Event right) {
+        @Nullable Object[] row = new Object[leftKey.length + leftRest.length + rightRest.length];
+        copy(right, rightKey, row, 0);
+        copy(left, leftKey, row, 0);
+        copy(left, leftRest, row, leftKey.length);
+        copy(right, rightRest, row, leftKey.length + leftRest.length);
+        return row;
+    }
+
+    private static void copy(
+            @Nullable Event from, int[] columns, @Nullable Object[] row, int start) {
+        for (int i = 0; from != null && i < columns.length; i++) {
+            row[start + i] = from.value(columns[i]);
+        }
+    }
+}

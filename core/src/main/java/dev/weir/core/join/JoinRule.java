@@ -1,0 +1,225 @@
+package dev.weir.core.join;
+
+import dev.weir.core.row.BytesIn;
+import dev.weir.core.row.BytesOut;
+import dev.weir.core.row.Event;
+import dev.weir.core.row.Key;
+import dev.weir.core.row.Time;
+import dev.weir.core.rule.Figure;
+import dev.weir.core.rule.KeyContext;
+import dev.weir.core.rule.Page;
+import dev.weir.core.rule.Rule;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * The interval join; input 0 is the left. A pair matches if it is within the bounds and neither
+ * row's stamp is past the other's expiry. A row with {@code time + lateness < stamp} is late: it
+ * still matches what remains, and is never called unmatched.
+ *
+ * <p>Between 0 and 5 min, an order at 10:00 matches a payment at 10:05 stamped up to 10:05, and is
+ * called unmatched at watermark 10:05:00.001.
+ *
+ * <p>Rows are paged by time, so a row reads the one or two pages that its bounds reach.
+ */
+public final class JoinRule implements Rule<Event> {
+
+    private static final long serialVersionUID = 1L;
+
+    /** A page is this many times as long as the bounds are wide. A stored format. */
+    private static final int WIDTHS_PER_PAGE = 4;
+
+    private static final long SHORTEST_PAGE = 1_000;
+
+    private static final class Rows implements Page {
+        final Side left = new Side();
+        final Side right = new Side();
+        long due;
+
+        Side side(boolean isLeft) {
+            return isLeft ? left : right;
+        }
+
+        @Override
+        public long due() {
+            return due;
+        }
+
+        @Override
+        public long weight() {
+            return 32 + left.weight() + right.weight();
+        }
+
+        @Override
+        public void write(BytesOut out) {
+            out.writeLong(due);
+            left.write(out);
+            right.write(out);
+        }
+    }
+
+    private final JoinColumns columns;
+    private final Bounds bounds;
+    private final boolean keepLeft;
+    private final boolean keepRight;
+    private final long pageLength;
+
+    /** {@code keepLeft} and {@code keepRight} say whose unmatched rows are results. */
+    public JoinRule(JoinColumns columns, Bounds bounds, boolean keepLeft, boolean keepRight) {
+        this.columns = columns;
+        this.bounds = bounds;
+        this.keepLeft = keepLeft;
+        this.keepRight = keepRight;
+        this.pageLength =
+                Math.max(SHORTEST_PAGE, WIDTHS_PER_PAGE * (bounds.upper() - bounds.lower()));
+    }
+
+    @Override
+    public Key keyOf(Event row) {
+        return Key.matching(row, row.input() == 0 ? columns.leftKey() : columns.rightKey());
+    }
+
+    /** Right rows are shifted, so that most pairs share a page. */
+    private long pageOf(boolean left, long time) {
+        return Math.floorDiv(left ? time : time - bounds.lower(), pageLength);
+    }
+
+    @Override
+    public void onInput(Event input, KeyContext context) {
+        boolean left = input.input() == 0;
+        Event row =
+                new Event(
+                        input.input(),
+                        input.partition(),
+                        input.offset(),
+                        input.time(),
+                        context.stampOf(input),
+                        input.values(),
+                        input.status(),
+                        null,
+                        null);
+        boolean late = row.time() + bounds.lateness() < row.stamp();
+        if (late) {
+            context.late(
+                    row,
+                    row.stamp(),
+                    "it may have missed a partner; it still matches those that remain");
+        } else {
+            context.use(row);
+        }
+        boolean matched = !context.key().hasNull() && match(left, row, context);
+        Side.Stored stored = new Side.Stored(row, late || matched);
+        if (bounds.expiry(left, row.time()) < context.watermark()) {
+            expire(left, stored, context);
+            return;
+        }
+        long id = pageOf(left, row.time());
+        Rows page = context.get(id) instanceof Rows found ? found : new Rows();
+        page.side(left).add(stored);
+        store(id, page, context);
+    }
+
+    private boolean match(boolean left, Event row, KeyContext context) {
+        long from = bounds.earliestPartner(left, row.time());
+        long to = bounds.latestPartner(left, row.time());
+        boolean matched = false;
+        for (long id = pageOf(!left, from); id <= pageOf(!left, to); id++) {
+            if (!(context.get(id) instanceof Rows page)) {
+                continue;
+            }
+            for (Side.Stored partner : page.side(!left).between(from, to)) {
+                if (row.stamp() <= bounds.expiry(!left, partner.row.time())
+                        && partner.row.stamp() <= bounds.expiry(left, row.time())) {
+                    Event leftRow = left ? row : partner.row;
+                    Event rightRow = left ? partner.row : row;
+                    context.emit(columns.row(leftRow, rightRow), leftRow, rightRow);
+                    matched = true;
+                    if (!partner.settled) {
+                        partner.settled = true;
+                        context.put(id, page);
+                    }
+                }
+            }
+        }
+        return matched;
+    }
+
+    @Override
+    public void onDue(long id, Page due, long now, KeyContext context) {
+        Rows page = (Rows) due;
+        // Results have no order, so the page catches up with the watermark in one step.
+        for (boolean left : new boolean[] {true, false}) {
+            long oldestKept =
+                    context.ended() ? Time.END : context.watermark() - bounds.expiry(left, 0);
+            page.side(left).removeBefore(oldestKept, stored -> expire(left, stored, context));
+        }
+        store(id, page, context);
+    }
+
+    private void expire(boolean left, Side.Stored stored, KeyContext context) {
+        if (stored.settled) {
+            return;
+        }
+        if (stored.row.status() != Event.Status.UNMATCHED) {
+            context.count(stored.row.input(), Figure.UNMATCHED, 1);
+        }
+        if (left ? keepLeft : keepRight) {
+            context.emit(
+                    left ? columns.row(stored.row, null) : columns.row(null, stored.row),
+                    stored.row,
+                    null);
+        }
+    }
+
+    private void store(long id, Rows page, KeyContext context) {
+        page.due = Math.min(dueOf(true, page.left), dueOf(false, page.right));
+        if (page.due == Time.END) {
+            context.remove(id);
+        } else {
+            context.put(id, page);
+        }
+    }
+
+    private long dueOf(boolean left, Side side) {
+        return side.all().isEmpty()
+                ? Time.END
+                : bounds.expiry(left, side.all().get(0).row.time()) + 1;
+    }
+
+    @Override
+    public Page read(long id, BytesIn in) {
+        Rows page = new Rows();
+        page.due = in.readLong();
+        page.left.read(in);
+        page.right.read(in);
+        return page;
+    }
+
+    @Override
+    public List<String> describe(long id, Page page, ZoneId zone) {
+        return Stream.of(true, false)
+                .flatMap(
+                        left ->
+                                ((Rows) page)
+                                        .side(left).all().stream()
+                                                .map(
+                                                        stored ->
+                                                                (left ? "left" : "right")
+                                                                        + " row of "
+                                                                        + Time.format(
+                                                                                stored.row.time(),
+                                                                                zone)
+                                                                        + (stored.settled
+                                                                                ? ""
+                                                                                : ", no partner yet,")
+                                                                        + " until "
+                                                                        + Time.format(
+                                                                                bounds.expiry(
+                                                                                        left,
+                                                                                        stored.row
+                                                                                                .time()),
+                                                                                zone)))
+                .toList();
+    }
+}

@@ -1,0 +1,5 @@
+/** The interval join. */
+@NullMarked
+package dev.weir.core.join;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,26 @@
+package dev.weir.core.lookup;
+
+import dev.weir.core.row.Event;
+import dev.weir.core.row.Values;
+import java.io.Serializable;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a lookup does with a row once it knows the table's answer.
+ *
+ * @param width the number of columns taken
+ */
+public record Enrichment(String table, int width, boolean required) implements Serializable {
+
+    /** The row with the taken values; for a miss, with nulls and marked, or rejected. */
+    public Event apply(Event row, @Nullable Object @Nullable [] taken) {
+        if (taken != null) {
+            return row.withValues(Values.concat(row.values(), taken));
+        }
+        if (required) {
+            return row.rejected("its key is not in " + table + ", and the lookup is required");
+        }
+        return row.withValues(Values.concat(row.values(), new Object[width]))
+                .withStatus(Event.Status.UNMATCHED);
+    }
+}

@@ -1,0 +1,147 @@
+package dev.weir.jobfile;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.weir.job.PlanParser;
+import dev.weir.testing.Run;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** What a user is told about a wrong job file. */
+class JobFileTest {
+
+    private static final String GOOD =
+            "inputs:\n  rows: {file: rows.csv, columns: {amount: DECIMAL(12,2), at: TIMESTAMP}, time: at}\n";
+
+    @TempDir Path scratch;
+
+    @BeforeEach
+    void writeRows() throws IOException {
+        Files.writeString(scratch.resolve("rows.csv"), "amount,at\n1.50,2026-01-22\n");
+    }
+
+    private String mistakes(String yaml, Object... more) throws IOException {
+        Run run = Run.yaml(yaml, scratch, more);
+        assertThat(run.status()).isEqualTo(2);
+        return run.err().replace(scratch + "/", "");
+    }
+
+    @Test
+    void everyMistakeIsReportedOnceWithItsLineAndTheNearestName() throws IOException {
+        assertThat(
+                        mistakes(
+                                        """
+                time-zone: Europe/Berln
+                inputs:
+                  rows:
+                    file: rows.csv
+                    columns: {amount: DECIMAL(12,2), at: TIMESTMAP}
+                    time: at
+                steps:
+                  - window:
+                      type: tumbling
+                      sise: 5 min
+                      allowed-lateness: soon
+                      aggregates: {revenue: sum(amout)}
+                outputs: {late: '${NOT_SET_ANYWHERE}'}
+                """)
+                                .lines())
+                .satisfiesExactly(
+                        line ->
+                                assertThat(line)
+                                        .startsWith("job.yaml:1: time-zone:")
+                                        .contains("'Europe/Berlin'"),
+                        line ->
+                                assertThat(line)
+                                        .startsWith("job.yaml:5: at:")
+                                        .contains("did you mean 'TIMESTAMP'?"),
+                        line ->
+                                assertThat(line)
+                                        .startsWith(
+                                                "job.yaml:10: unknown key 'sise' in window; did you mean 'size'?"),
+                        line ->
+                                assertThat(line)
+                                        .startsWith(
+                                                "job.yaml:11: allowed-lateness: 'soon' is not a duration"),
+                        line ->
+                                assertThat(line)
+                                        .startsWith("job.yaml:12: revenue:")
+                                        .contains("did you mean 'amount'?"),
+                        line ->
+                                assertThat(line)
+                                        .startsWith(
+                                                "job.yaml:13: late: the environment variable NOT_SET_ANYWHERE is not set"));
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            quoteCharacter = '"',
+            textBlock =
+                    """
+            steps: [{running: {aggregates: {n: count()}}}] | 'ttl' is missing
+            steps: [{window: {type: sliding, size: 365 d, slide: 1 s, aggregates: {n: count()}}}] | the limit is 100000
+            steps: [{window: {type: cumulating, size: 5 min, step: 2 min, aggregates: {n: count()}}}] | whole number of steps
+            steps: [{window: {type: session, gap: 1 s, aggregates: {revision: count()}}}] | two columns named 'revision'
+            steps: [{window: {type: session, gap: 1 s, aggregates: {n: sum(at)}}}] | sum needs a number
+            steps: [{running: {ttl: forever, aggregates: {n: count()}}}, {deduplicate: {key: at, within: 1 s}}] | no step can follow 'running'
+            steps: [{windwo: {}}] | did you mean 'window'?
+            steps: [{lookup: {table: rows}}] | already in use
+            inputs: {} | 'inputs' is given twice
+            outputs: {results: discard} | give exactly one of
+            flink: {execution.checkpointing.interval: 0} | checkpoints, and those are off
+            flink: {parallelism.default: many} | parallelism.default
+            password: hunter2: x | not valid YAML
+            """)
+    void isRefusedWithItsCause(String yaml, String message) throws IOException {
+        assertThat(mistakes(GOOD + yaml)).contains(message).doesNotContain("hunter2");
+    }
+
+    @Test
+    void aMistakeInAnOverrideIsBlamedOnTheCommandLine() throws IOException {
+        assertThat(mistakes(GOOD, "--set", "inputs.rows.watermark-wiat=1s"))
+                .startsWith("--set: unknown key 'watermark-wiat'");
+    }
+
+    @Test
+    void aliasesAndSizeHaveLimits() throws IOException {
+        String bomb =
+                "a0: &a0 [x, x]\n"
+                        + IntStream.range(1, 28)
+                                .mapToObj(
+                                        i ->
+                                                "a%d: &a%d [*a%d, *a%d]\n"
+                                                        .formatted(i, i, i - 1, i - 1))
+                                .collect(joining());
+        assertThat(mistakes(bomb)).contains("at most 100000 values");
+        assertThat(mistakes("a: " + "[".repeat(20_000))).contains("job.yaml:1");
+        assertThat(mistakes(GOOD + "#".repeat(JobFile.MAX_BYTES))).contains("1 MiB at most");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"UTF-8", "UTF-16LE", "UTF-16BE", "windows-1252"})
+    void isReadAsWindowsSavesIt(String charset) throws IOException {
+        String yaml =
+                (charset.startsWith("UTF") ? "\ufeff" : "")
+                        + ("name: caf\u00e9-${UNSET:-x}\n" + GOOD).replace("\n", "\r\n");
+        assertThat(
+                        PlanParser.read(
+                                        Files.write(
+                                                scratch.resolve("job.yaml"),
+                                                yaml.getBytes(charset)),
+                                        Map.of(),
+                                        Map.of())
+                                .name())
+                .isEqualTo("caf\u00e9-x");
+    }
+}

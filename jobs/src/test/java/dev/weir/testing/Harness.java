@@ -1,0 +1,223 @@
+package dev.weir.testing;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.weir.core.row.Event;
+import dev.weir.core.row.Key;
+import dev.weir.core.rule.Change;
+import dev.weir.core.rule.Figure;
+import dev.weir.core.rule.Rule;
+import dev.weir.ledger.Accounts;
+import dev.weir.ledger.Notices;
+import dev.weir.ledger.Positions;
+import dev.weir.runtime.CacheSize;
+import dev.weir.runtime.RuleOperator;
+import dev.weir.wire.Codec;
+import dev.weir.wire.Meaning;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.apache.flink.api.common.typeutils.TypeSerializer;
+import org.apache.flink.runtime.checkpoint.OperatorSubtaskState;
+import org.apache.flink.runtime.state.KeyGroupRangeAssignment;
+import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import org.apache.flink.streaming.runtime.watermarkstatus.WatermarkStatus;
+import org.apache.flink.streaming.util.AbstractStreamOperatorTestHarness;
+import org.apache.flink.streaming.util.KeyedOneInputStreamOperatorTestHarness;
+
+/** The real operator on Flink's test harness, at any parallelism, with all that it sends. */
+public final class Harness<I> implements AutoCloseable {
+
+    private static final int KEY_GROUPS = 8;
+
+    public final List<Object[]> results = new ArrayList<>();
+    public final List<Event> forwarded = new ArrayList<>();
+
+    /** The positions of the late rows. */
+    public final List<String> late = new ArrayList<>();
+
+    private final Map<String, Long> counts = new TreeMap<>();
+    private final Rule<I> rule;
+    private final long cacheBytes;
+    private final List<KeyedOneInputStreamOperatorTestHarness<Key, I, Object>> subtasks =
+            new ArrayList<>();
+
+    public Harness(Rule<I> rule, long cacheBytes) throws Exception {
+        this.rule = rule;
+        this.cacheBytes = cacheBytes;
+        start(1, 1, null);
+    }
+
+    /** Plays a scenario, half of the time with a cache so small that every row evicts. */
+    public static Harness<Event> play(Rule<Event> rule, Scenario scenario) throws Exception {
+        Harness<Event> harness = new Harness<>(rule, scenario.random.nextBoolean() ? 0 : 1 << 20);
+        for (Scenario.Action action : scenario.actions) {
+            if (action instanceof Scenario.Arrive arrive) {
+                harness.send(arrive.row());
+            } else if (action instanceof Scenario.Advance advance) {
+                harness.advance(advance.watermark());
+            } else if (action instanceof Scenario.Restore restore) {
+                harness.restore(restore.parallelism());
+            }
+        }
+        return harness;
+    }
+
+    @SuppressWarnings("unchecked")
+    private void start(int parallelism, int before, OperatorSubtaskState state) throws Exception {
+        Positions positions = (partition, offset) -> partition + "@" + offset;
+        Accounts accounts =
+                new Accounts(
+                        Stream.of("a", "b")
+                                .map(name -> new Accounts.Account(name, positions, Scenario.SCHEMA))
+                                .toList(),
+                        ZoneOffset.UTC);
+        RuleOperator.Setup setup =
+                new RuleOperator.Setup(
+                        accounts,
+                        new Meaning(Map.of(), ""),
+                        new CacheSize(cacheBytes, 1),
+                        false,
+                        false);
+        for (int i = 0; i < parallelism; i++) {
+
+            var subtask =
+                    new KeyedOneInputStreamOperatorTestHarness<Key, I, Object>(
+                            new RuleOperator<>(rule, setup),
+                            rule::keyOf,
+                            Codec.KEY.info(),
+                            KEY_GROUPS,
+                            parallelism,
+                            i);
+            subtask.setup(
+                    (TypeSerializer<Object>)
+                            (TypeSerializer<?>) Codec.ROW.info().createSerializer(null));
+            if (state != null) {
+                subtask.initializeState(
+                        AbstractStreamOperatorTestHarness.repartitionOperatorState(
+                                state, KEY_GROUPS, before, parallelism, i));
+            }
+            subtask.open();
+            subtasks.add(subtask);
+        }
+    }
+
+    public void send(I input) throws Exception {
+        subtasks.get(
+                        KeyGroupRangeAssignment.assignKeyToParallelOperator(
+                                rule.keyOf(input), KEY_GROUPS, subtasks.size()))
+                .processElement(input, 0);
+        collect();
+    }
+
+    public void advance(long watermark) throws Exception {
+        for (var subtask : subtasks) {
+            subtask.processWatermark(watermark);
+        }
+        collect();
+    }
+
+    public void idle() throws Exception {
+        for (var subtask : subtasks) {
+            subtask.processWatermarkStatus(WatermarkStatus.IDLE);
+        }
+        collect();
+    }
+
+    public void restore(int parallelism) throws Exception {
+        flush();
+        OperatorSubtaskState[] states = new OperatorSubtaskState[subtasks.size()];
+        for (int i = 0; i < states.length; i++) {
+            states[i] = subtasks.get(i).snapshot(1, 1);
+        }
+        close();
+        start(parallelism, states.length, AbstractStreamOperatorTestHarness.repackageState(states));
+    }
+
+    private void flush() throws Exception {
+        for (var subtask : subtasks) {
+            subtask.prepareSnapshotPreBarrier(1);
+        }
+        collect();
+    }
+
+    private void collect() {
+        for (var subtask : subtasks) {
+            for (Object element : subtask.getOutput()) {
+                if (element instanceof StreamRecord<?> record
+                        && record.getValue() instanceof Event row) {
+                    forwarded.add(row);
+                } else if (element instanceof StreamRecord<?> record) {
+                    results.add((Object[]) record.getValue());
+                }
+            }
+            subtask.getOutput().clear();
+            var notices = subtask.getSideOutput(Notices.TAG);
+            while (notices != null && !notices.isEmpty()) {
+                Object[] notice = notices.poll().getValue();
+                if (notice[notice.length - 1].equals("COUNT")) {
+                    counts.merge((String) notice[0], (Long) notice[1], Long::sum);
+                } else if (notice[notice.length - 1].equals("LATE")) {
+                    late.add((String) notice[1]);
+                }
+            }
+        }
+    }
+
+    public List<String> lines() {
+        return results.stream().map(Scenario::line).toList();
+    }
+
+    /**
+     * The last revision of each result, without change and revision, which are checked on the way.
+     */
+    public List<String> standing(int keyColumns) {
+        Map<String, Object[]> table = new HashMap<>();
+        for (Object[] row : results) {
+            String key = Scenario.line(Arrays.copyOf(row, keyColumns));
+            Object[] before =
+                    Change.DELETE.equals(row[row.length - 2])
+                            ? table.remove(key)
+                            : table.put(key, row);
+            assertThat(row[row.length - 1])
+                    .isEqualTo(before == null ? 1 : (Long) before[row.length - 1] + 1);
+            assertThat(row[row.length - 2].equals(Change.INSERT)).isEqualTo(before == null);
+        }
+        return table.values().stream()
+                .map(row -> Scenario.line(Arrays.copyOf(row, row.length - 2)))
+                .toList();
+    }
+
+    public long count(Figure figure) throws Exception {
+        flush();
+        return Stream.of("/a", "/b")
+                .mapToLong(input -> counts.getOrDefault(figure.label() + input, 0L))
+                .sum();
+    }
+
+    public List<String> warnings() throws Exception {
+        flush();
+        return counts.keySet().stream().filter(name -> name.startsWith("warning/")).toList();
+    }
+
+    /** Keys with state plus timers, once the cache has been written out. */
+    public int stateSize() throws Exception {
+        flush();
+        return subtasks.stream()
+                .mapToInt(subtask -> subtask.numKeyedStateEntries() + subtask.numEventTimeTimers())
+                .sum();
+    }
+
+    @Override
+    public void close() throws Exception {
+        for (var subtask : subtasks) {
+            subtask.close();
+        }
+        subtasks.clear();
+    }
+}

@@ -1,0 +1,133 @@
+package dev.weir.testing;
+
+import static org.awaitility.Awaitility.await;
+
+import dev.weir.format.JsonRows;
+import dev.weir.job.FlinkOptions;
+import dev.weir.job.Graph;
+import dev.weir.job.Plan;
+import dev.weir.job.PlanParser;
+import dev.weir.ledger.Observer;
+import dev.weir.ledger.Summary;
+import dev.weir.testkit.JsonLines;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
+import org.apache.flink.core.execution.JobClient;
+import org.apache.flink.core.execution.SavepointFormatType;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+
+/** A job that runs on a local Flink while a test watches it. */
+public final class Live implements Observer, AutoCloseable {
+
+    private final Plan plan;
+    private final Map<String, List<String>> rows = new ConcurrentHashMap<>();
+    private final Observer.Handle handle = Observer.Handle.register(this);
+    private final JobClient client;
+    private volatile Supplier<Summary> totals;
+    private final AtomicInteger starts = new AtomicInteger();
+
+    public Live(Plan plan, Map<String, String> options) throws Exception {
+        this.plan = plan;
+        Map<String, String> all =
+                new HashMap<>(
+                        Map.of(
+                                "parallelism.default",
+                                "1",
+                                "execution.checkpointing.interval",
+                                "200 ms",
+                                "restart-strategy.type",
+                                "fixed-delay",
+                                "restart-strategy.fixed-delay.delay",
+                                "100 ms",
+                                "restart-strategy.fixed-delay.attempts",
+                                "50",
+                                "execution.checkpointing.dir",
+                                Files.createTempDirectory(Path.of("target"), "checkpoints")
+                                        .toUri()
+                                        .toString()));
+        all.putAll(options);
+        StreamExecutionEnvironment env =
+                StreamExecutionEnvironment.createLocalEnvironment(FlinkOptions.of(plan, all));
+        Graph.build(plan, env, handle);
+        client = env.executeAsync();
+    }
+
+    public static Plan plan(String yaml, Path folder) throws IOException {
+        return PlanParser.read(
+                Files.writeString(folder.resolve("job.yaml"), yaml), Map.of(), Map.of());
+    }
+
+    public static void eventually(org.awaitility.core.ThrowingRunnable assertion) {
+        await().atMost(Duration.ofSeconds(90)).ignoreExceptions().untilAsserted(assertion);
+    }
+
+    @Override
+    public void onCounts(Supplier<Summary> newTotals) {
+        totals = newTotals;
+        starts.incrementAndGet();
+    }
+
+    @Override
+    public void onRow(String output, Object[] row) {
+        rows(output)
+                .add(new JsonRows(plan.writing(output).shape().schema(), plan.zone()).text(row));
+    }
+
+    /** The rows so far of an output that the job gives no home. */
+    public List<String> rows(String output) {
+        return rows.computeIfAbsent(
+                output, unused -> Collections.synchronizedList(new ArrayList<>()));
+    }
+
+    public List<String> results(String... columns) {
+        return JsonLines.pick(List.copyOf(rows(Plan.RESULTS)), columns);
+    }
+
+    public Summary summary() {
+        return totals.get();
+    }
+
+    public int restarts() {
+        return starts.get() - 1;
+    }
+
+    public Live finish() throws Exception {
+        client.getJobExecutionResult().get(2, TimeUnit.MINUTES);
+        return this;
+    }
+
+    public String stopAtSavepoint(Path folder) throws Exception {
+        await().ignoreExceptions()
+                .until(
+                        () ->
+                                client.triggerSavepoint(
+                                                        folder.resolve("probe").toUri().toString(),
+                                                        SavepointFormatType.NATIVE)
+                                                .get()
+                                        != null);
+        return client.stopWithSavepoint(
+                        false, folder.toUri().toString(), SavepointFormatType.CANONICAL)
+                .get();
+    }
+
+    @Override
+    public void close() {
+        try {
+            client.cancel();
+        } catch (IllegalStateException e) {
+            // The job has ended, and its cluster with it.
+        }
+        handle.close();
+    }
+}

@@ -1,0 +1,81 @@
+package dev.weir.testkit;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Starts helper processes, each of which ends with this JVM at the latest. */
+public final class Processes {
+
+    private Processes() {}
+
+    public static int freePort() {
+        try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            return socket.getLocalPort();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** The command for a short-lived JVM. */
+    public static List<String> java(String classpath, String... arguments) {
+        List<String> command =
+                new ArrayList<>(
+                        List.of(
+                                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                                "-XX:+UseSerialGC",
+                                "-XX:TieredStopAtLevel=1",
+                                "--add-opens=java.base/java.util=ALL-UNNAMED",
+                                "--add-opens=java.base/java.lang=ALL-UNNAMED",
+                                "-cp",
+                                classpath));
+        command.addAll(List.of(arguments));
+        return command;
+    }
+
+    public static Process start(ProcessBuilder builder, Path log) throws IOException {
+        Process process =
+                builder.redirectErrorStream(true)
+                        .redirectOutput(ProcessBuilder.Redirect.appendTo(log.toFile()))
+                        .start();
+        process.getOutputStream().close();
+        Runtime.getRuntime().addShutdownHook(new Thread(process::destroyForcibly));
+        return process;
+    }
+
+    /** Runs a command that must succeed. */
+    public static void run(List<String> command, Path log) throws IOException {
+        if (start(
+                                new ProcessBuilder(command)
+                                        .directory(requireNonNull(log.getParent()).toFile()),
+                                log)
+                        .onExit()
+                        .join()
+                        .exitValue()
+                != 0) {
+            throw new IOException(command.get(0) + " failed:\n" + Files.readString(log));
+        }
+    }
+
+    /** As {@code kill -9}. */
+    public static void kill(Process process) {
+        process.destroyForcibly().onExit().join();
+    }
+
+    public static void deleteTree(Path folder) throws IOException {
+        try (Stream<Path> files = Files.walk(folder)) {
+            for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
+                Files.delete(file);
+            }
+        }
+    }
+}
