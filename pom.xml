@@ -20,6 +20,7 @@
   <modules>
     <module>core</module>
     <module>testkit</module>
+    <module>udf</module>
     <module>jobs</module>
     <module>dist</module>
   </modules>

@@ -1,0 +1,222 @@
+package dev.weir.udf;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.core.join.JoinRule;
+import dev.weir.core.row.BytesIn;
+import dev.weir.core.row.BytesOut;
+import dev.weir.core.row.Event;
+import dev.weir.core.row.Key;
+import dev.weir.core.row.Time;
+import dev.weir.core.rule.Figure;
+import dev.weir.core.rule.KeyContext;
+import dev.weir.core.rule.Page;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import org.apache.flink.table.api.dataview.MapView;
+import org.apache.flink.table.functions.ProcessTableFunction;
+import org.apache.flink.types.Row;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One key's pages during one call of {@code eval} or {@code onTimer}. They live in a map view, with
+ * an index of their due times, and the key has one timer, for the earliest.
+ */
+final class KeyState implements KeyContext {
+
+    private static final int VERSION = 1;
+    private static final long INDEX = Long.MAX_VALUE;
+    private static final Key NO_KEY = new Key(new Object[0]);
+    private static final Key NULL_KEY = new Key(new Object[1]);
+
+    private final Call call;
+    private final MapView<Long, byte[]> stored;
+    private final long watermark;
+    private final Consumer<Row> out;
+    private final Map<Long, Long> dues = new TreeMap<>();
+    private final Map<Long, Long> duesBefore;
+    private final Map<Long, Page> loaded = new HashMap<>();
+    private final Set<Long> changed = new HashSet<>();
+    private @Nullable Row input;
+    private Key key = NO_KEY;
+
+    KeyState(Call call, MapView<Long, byte[]> stored, long watermark, Consumer<Row> out) {
+        this.call = call;
+        this.stored = stored;
+        this.watermark = watermark;
+        this.out = out;
+        BytesIn index = open(INDEX);
+        for (int left = index == null ? 0 : index.readInt(); index != null && left > 0; left--) {
+            dues.put(index.readLong(), index.readLong());
+        }
+        duesBefore = Map.copyOf(dues);
+    }
+
+    /** Flink's watermark is the last time that is complete; Weir's is the first that is not. */
+    static long fromFlink(@Nullable Long watermark) {
+        return watermark == null
+                ? Time.START
+                : watermark == Long.MAX_VALUE ? Time.END : Math.max(Time.START, watermark + 1);
+    }
+
+    void accept(int table, long sequence, Row row) {
+        input = row;
+        Event event = call.tables().get(table).event(table, sequence, row);
+        if (event == null) {
+            out.accept(call.report(Call.REJECTED, table, row));
+            return;
+        }
+        // Flink puts the key in front of each result. A rule only asks whether it has a null.
+        key =
+                call.rule() instanceof JoinRule && call.tables().get(table).hasNullKey(row)
+                        ? NULL_KEY
+                        : NO_KEY;
+        call.accept(event, this);
+    }
+
+    /** Wakes the pages that are due, in order. */
+    void wake() {
+        while (earliest(dues) <= watermark && earliest(dues) != Time.END) {
+            Map.Entry<Long, Long> next =
+                    Collections.min(dues.entrySet(), Map.Entry.comparingByValue());
+            call.rule()
+                    .onDue(
+                            next.getKey(),
+                            requireNonNull(get(next.getKey())),
+                            next.getValue(),
+                            this);
+        }
+    }
+
+    void save(ProcessTableFunction.TimeContext<Long> timers) throws Exception {
+        for (long id : changed) {
+            Page page = loaded.get(id);
+            if (page == null) {
+                stored.remove(id);
+            } else {
+                stored.put(id, bytes(page::write));
+            }
+        }
+        if (dues.isEmpty() && !duesBefore.isEmpty()) {
+            stored.remove(INDEX);
+        } else if (!dues.equals(duesBefore)) {
+            stored.put(
+                    INDEX,
+                    bytes(
+                            index -> {
+                                index.writeLong(dues.size());
+                                dues.forEach(
+                                        (id, due) -> {
+                                            index.writeLong(id);
+                                            index.writeLong(due);
+                                        });
+                            }));
+        }
+        if (earliest(dues) != earliest(duesBefore)) {
+            if (earliest(duesBefore) != Time.END) {
+                timers.clearTimer(earliest(duesBefore) - 1);
+            }
+            if (earliest(dues) != Time.END) {
+                timers.registerOnTime(earliest(dues) - 1);
+            }
+        }
+    }
+
+    private static long earliest(Map<Long, Long> times) {
+        return times.isEmpty() ? Time.END : Collections.min(times.values());
+    }
+
+    private static byte[] bytes(Consumer<BytesOut> content) {
+        BytesOut bytes = new BytesOut();
+        bytes.writeLong(VERSION);
+        content.accept(bytes);
+        return bytes.toArray();
+    }
+
+    private @Nullable BytesIn open(long id) {
+        byte[] bytes;
+        try {
+            bytes = stored.get(id);
+        } catch (Exception e) {
+            throw new IllegalStateException("Could not read state", e);
+        }
+        BytesIn in = bytes == null ? null : new BytesIn(bytes);
+        if (in != null && in.readInt() != VERSION) {
+            throw new IllegalStateException("The state is from a newer Weir");
+        }
+        return in;
+    }
+
+    @Override
+    public Key key() {
+        return key;
+    }
+
+    @Override
+    public long watermark() {
+        return watermark;
+    }
+
+    @Override
+    public @Nullable Page get(long id) {
+        return dues.containsKey(id)
+                ? loaded.computeIfAbsent(
+                        id, unused -> call.rule().read(id, requireNonNull(open(id))))
+                : null;
+    }
+
+    @Override
+    public void put(long id, Page page) {
+        dues.put(id, page.due());
+        loaded.put(id, page);
+        changed.add(id);
+    }
+
+    @Override
+    public void remove(long id) {
+        if (dues.remove(id) != null) {
+            loaded.remove(id);
+            changed.add(id);
+        }
+    }
+
+    @Override
+    public void emit(@Nullable Object[] result) {
+        out.accept(call.result(result));
+    }
+
+    @Override
+    public void emit(@Nullable Object[] result, Event row, @Nullable Event partner) {
+        emit(result);
+    }
+
+    @Override
+    public void forward(Event row) {
+        emit(row.values());
+    }
+
+    @Override
+    public void late(Event row, long stamp, String reason) {
+        out.accept(call.report(Call.LATE, row.input(), requireNonNull(input)));
+    }
+
+    @Override
+    public void reject(Event row, String reason) {
+        out.accept(call.report(Call.REJECTED, row.input(), requireNonNull(input)));
+    }
+
+    @Override
+    public void count(int table, Figure figure, long rows) {
+        // SQL has no ledger; every row that is not used is in the output.
+    }
+
+    @Override
+    public void warn(String warning) {
+        // The null in the result is the only sign that SQL can give.
+    }
+}

@@ -1,0 +1,160 @@
+package dev.weir.udf;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.core.row.Time;
+import java.time.Duration;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Optional;
+import org.apache.flink.configuration.ConfigOption;
+import org.apache.flink.configuration.ConfigOptions;
+import org.apache.flink.table.api.DataTypes;
+import org.apache.flink.table.api.dataview.MapView;
+import org.apache.flink.table.catalog.DataTypeFactory;
+import org.apache.flink.table.functions.FunctionContext;
+import org.apache.flink.table.functions.ProcessTableFunction;
+import org.apache.flink.table.functions.SpecializedFunction;
+import org.apache.flink.table.functions.UserDefinedFunction;
+import org.apache.flink.table.types.inference.CallContext;
+import org.apache.flink.table.types.inference.StateTypeStrategy;
+import org.apache.flink.table.types.inference.StaticArgument;
+import org.apache.flink.table.types.inference.TypeInference;
+import org.apache.flink.table.types.inference.TypeStrategies;
+import org.apache.flink.types.ColumnList;
+import org.apache.flink.types.Row;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs one of core's rules as a process table function. It is called without {@code on_time}, since
+ * Flink would then drop late rows before they got here.
+ */
+public abstract class RuleFunction extends ProcessTableFunction<Row>
+        implements SpecializedFunction {
+
+    private static final long serialVersionUID = 1L;
+    private static final ConfigOption<String> TIME_ZONE =
+            ConfigOptions.key("table.local-time-zone").stringType().defaultValue("default");
+
+    /** Set on the copy that the planner makes for each call. */
+    private @Nullable Call call;
+
+    /** The highest that this subtask has seen, from Flink or in a restored key. */
+    private transient long watermark;
+
+    private transient long sequence;
+
+    RuleFunction() {}
+
+    abstract List<StaticArgument> signature();
+
+    abstract Call plan(Arguments arguments, ZoneId zone);
+
+    @Override
+    public TypeInference getTypeInference(DataTypeFactory types) {
+        LinkedHashMap<String, StateTypeStrategy> state = new LinkedHashMap<>();
+        state.put(
+                "closed",
+                StateTypeStrategy.of(
+                        TypeStrategies.explicit(
+                                DataTypes.ROW(DataTypes.FIELD("until", DataTypes.BIGINT())))));
+        // Pages are freed by event time, so table.exec.state.ttl must not touch them.
+        state.put(
+                "pages",
+                StateTypeStrategy.of(
+                        TypeStrategies.explicit(
+                                MapView.newMapViewDataType(DataTypes.BIGINT(), DataTypes.BYTES())),
+                        Duration.ZERO));
+        return TypeInference.newBuilder()
+                .staticArguments(signature())
+                .stateTypeStrategies(state)
+                .outputTypeStrategy(
+                        context -> Optional.of(planned(context, ZoneOffset.UTC).outputType()))
+                .build();
+    }
+
+    private Call planned(CallContext context, ZoneId zone) {
+        List<StaticArgument> signature = signature();
+        Arguments arguments = new Arguments(context, signature);
+        // The system's own arguments follow the declared ones, and on_time is the first of them.
+        if (context.getArgumentDataTypes().size() > signature.size()
+                && context.getArgumentValue(signature.size(), ColumnList.class)
+                        .filter(columns -> !columns.getNames().isEmpty())
+                        .isPresent()) {
+            throw arguments.wrong("on_time", "leave it out, or Flink drops late rows unseen");
+        }
+        return plan(arguments, zone);
+    }
+
+    @Override
+    public UserDefinedFunction specialize(SpecializedContext context) {
+        String zone = context.getConfiguration().get(TIME_ZONE);
+        try {
+            RuleFunction copy = getClass().getConstructor().newInstance();
+            copy.call =
+                    planned(
+                            context.getCallContext(),
+                            zone.equals(TIME_ZONE.defaultValue())
+                                    ? ZoneId.systemDefault()
+                                    : ZoneId.of(zone));
+            return copy;
+        } catch (ReflectiveOperationException e) {
+            throw new IllegalStateException("A function needs a public constructor", e);
+        }
+    }
+
+    @Override
+    public void open(FunctionContext context) {
+        watermark = Time.START;
+        // Stands in for a position, and goes on rising after a restore.
+        sequence = System.currentTimeMillis() << 20;
+    }
+
+    /**
+     * With two tables, the row of the second is the first of {@code others}, and the other is null.
+     */
+    public void eval(
+            Context context,
+            Row closed,
+            MapView<Long, byte[]> pages,
+            @Nullable Row row,
+            @Nullable Object... others)
+            throws Exception {
+        KeyState state = load(context, closed, pages);
+        state.accept(
+                row != null ? 0 : 1,
+                sequence++,
+                row != null ? row : (Row) requireNonNull(others[0]));
+        state.wake();
+        state.save(context.timeContext(Long.class));
+        if (closed.getField(0) == null) {
+            context.clearState("closed");
+        }
+    }
+
+    public void onTimer(OnTimerContext context, Row closed, MapView<Long, byte[]> pages)
+            throws Exception {
+        load(context, closed, pages).save(context.timeContext(Long.class));
+        // Flink does not restore its watermark, so each key remembers how far its own results went.
+        if (requireNonNull(call).closes()) {
+            closed.setField(0, watermark);
+        } else {
+            context.clearState("closed");
+        }
+    }
+
+    private KeyState load(Context context, Row closed, MapView<Long, byte[]> pages) {
+        watermark =
+                Math.max(
+                        watermark,
+                        KeyState.fromFlink(context.timeContext(Long.class).currentWatermark()));
+        if (closed.getField(0) instanceof Long until) {
+            watermark = Math.max(watermark, until);
+        }
+        KeyState state = new KeyState(requireNonNull(call), pages, watermark, this::collect);
+        state.wake();
+        return state;
+    }
+}
