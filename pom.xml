@@ -23,6 +23,7 @@
     <module>udf</module>
     <module>jobs</module>
     <module>dist</module>
+    <module>bench</module>
   </modules>
 
   <properties>

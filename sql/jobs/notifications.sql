@@ -1,18 +1,19 @@
 -- To which devices does each notification go?
 -- Each gets the devices that were active at its own time.
-CREATE TEMPORARY VIEW device_changes AS
-SELECT user_id, device_id, status = 'active' AS active, event_time, CURRENT_WATERMARK(event_time) AS stamp FROM devices;
-
-CREATE TEMPORARY VIEW stamped_notifications AS
-SELECT *, CURRENT_WATERMARK(event_time) AS stamp FROM notifications;
+CREATE TEMPORARY VIEW devices_and_notifications AS
+SELECT user_id, device_id, status = 'active' AS active, event_time AS changed_at,
+  CAST(NULL AS BIGINT) AS notification_id, CAST(NULL AS TIMESTAMP_LTZ(3)) AS sent_at, CURRENT_WATERMARK(event_time) AS stamp
+FROM devices
+UNION ALL
+SELECT user_id, CAST(NULL AS STRING), CAST(NULL AS BOOLEAN), CAST(NULL AS TIMESTAMP_LTZ(3)),
+  notification_id, event_time, CURRENT_WATERMARK(event_time)
+FROM notifications;
 
 SELECT notification_id, user_id, members AS devices, change
 FROM WEIR_ATTACH_ACTIVE(
-  left_input => TABLE device_changes PARTITION BY user_id,
-  right_input => TABLE stamped_notifications PARTITION BY user_id,
-  left_time => DESCRIPTOR(event_time),
-  right_time => DESCRIPTOR(event_time),
+  input => TABLE devices_and_notifications PARTITION BY user_id,
+  change_time => DESCRIPTOR(changed_at),
+  row_time => DESCRIPTOR(sent_at),
   member_column => DESCRIPTOR(device_id),
   active_column => DESCRIPTOR(active),
-  left_stamp => DESCRIPTOR(stamp),
-  right_stamp => DESCRIPTOR(stamp));
+  stamp => DESCRIPTOR(stamp));

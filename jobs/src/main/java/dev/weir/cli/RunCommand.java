@@ -8,8 +8,11 @@ import dev.weir.job.Plan;
 import dev.weir.job.Safety;
 import dev.weir.ledger.Observer;
 import dev.weir.ledger.Summary;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -63,10 +66,16 @@ final class RunCommand implements Callable<Integer> {
             throw new CommandLine.ParameterException(spec.commandLine(), "-p must be at least 1");
         }
         Plan plan = out == null ? job.plan() : into(out, job.plan());
-        Terminal terminal =
-                new Terminal(plan, spec.commandLine().getOut(), spec.commandLine().getErr());
-        try (StateFolder folder = StateFolder.open(state);
-                Observer.Handle observer = Observer.Handle.register(terminal)) {
+        try (StateFolder folder = StateFolder.open(state)) {
+            Terminal terminal =
+                    new Terminal(
+                            plan,
+                            spec.commandLine().getOut(),
+                            spec.commandLine().getErr(),
+                            totals -> {
+                                writeSummary(totals);
+                                folder.onCheckpoint();
+                            });
             if (folder.isFinished()) {
                 terminal.say(
                         "This job has already finished. To run it again, delete "
@@ -92,16 +101,27 @@ final class RunCommand implements Callable<Integer> {
                     options,
                     options.contains(StateRecoveryOptions.SAVEPOINT_PATH),
                     true);
-            boolean finished = run(plan, options, folder, terminal, observer);
+            boolean finished = run(plan, options, folder, terminal);
             Summary summary = terminal.finish();
-            if (out != null && summary != null) {
-                Files.writeString(out.resolve("summary.json"), summary.json() + "\n");
-            }
+            writeSummary(summary);
             if (!finished) {
                 return Weir.STOPPED;
             }
             folder.markFinished();
             return summary == null || summary.whollyRejected().isEmpty() ? 0 : Weir.FAILED;
+        }
+    }
+
+    private synchronized void writeSummary(@Nullable Summary summary) {
+        try {
+            if (out != null && summary != null) {
+                Files.move(
+                        Files.writeString(out.resolve(".summary.json"), summary.json() + "\n"),
+                        out.resolve("summary.json"),
+                        StandardCopyOption.ATOMIC_MOVE);
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException("the summary cannot be written", e);
         }
     }
 
@@ -118,14 +138,10 @@ final class RunCommand implements Callable<Integer> {
     }
 
     /** True if the job finished, and false if a signal stopped it. */
-    private boolean run(
-            Plan plan,
-            Configuration options,
-            StateFolder folder,
-            Terminal terminal,
-            Observer.Handle observer)
+    private boolean run(Plan plan, Configuration options, StateFolder folder, Terminal terminal)
             throws Exception {
-        try (StopSignal signal = new StopSignal();
+        try (Observer.Handle observer = Observer.Handle.register(terminal);
+                StopSignal signal = new StopSignal();
                 EmbeddedFlink flink = EmbeddedFlink.start(plan, options, observer)) {
             while (!flink.awaitEnd(TICK)) {
                 terminal.tick();
@@ -135,7 +151,7 @@ final class RunCommand implements Callable<Integer> {
                                         terminal.say(
                                                 "Restarting from the last checkpoint: "
                                                         + Failures.explain(cause)));
-                folder.prune();
+
                 if (signal.isRaised()) {
                     terminal.say("Stopping. Press Ctrl-C again to quit at once.");
                     boolean saved = flink.stop(folder.savepoints());

@@ -36,8 +36,6 @@ import picocli.CommandLine.Spec;
         footer = {"", "Example: weir sql sql/jobs/late-orders.sql"})
 final class SqlCommand implements Callable<Integer>, SqlSession.Rows {
 
-    private static final int BATCH = 1000;
-
     @Spec private CommandSpec spec = CommandSpec.create();
 
     @Parameters(paramLabel = "SCRIPT.sql", description = "The statements to run.")
@@ -54,7 +52,6 @@ final class SqlCommand implements Callable<Integer>, SqlSession.Rows {
     private Map<String, String> flink = new LinkedHashMap<>();
 
     private @Nullable TextTable table;
-    private boolean headed;
 
     @Override
     @SuppressWarnings("FutureReturnValueIgnored") // Printing throws nothing.
@@ -104,23 +101,17 @@ final class SqlCommand implements Callable<Integer>, SqlSession.Rows {
 
     @Override
     public synchronized void start(Schema columns) {
-        table = new TextTable("results", columns, ZoneOffset.UTC);
-        headed = false;
+        table = new TextTable("results", columns, ZoneOffset.UTC, spec.commandLine().getOut());
     }
 
     @Override
     public synchronized void add(@Nullable Object[] row) {
-        requireNonNull(table).add(row);
-        if (table.pending() == BATCH) {
-            print();
-        }
+        requireNonNull(table).stream(row);
     }
 
     private synchronized void print() {
-        if (table != null && table.pending() > 0) {
-            table.print(spec.commandLine().getOut(), !headed);
-            spec.commandLine().getOut().flush();
-            headed = true;
+        if (table != null) {
+            table.print();
         }
     }
 }

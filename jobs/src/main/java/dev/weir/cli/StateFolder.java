@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 final class StateFolder implements AutoCloseable {
 
     private static final String METADATA = "_metadata";
+    private static final String STARTED = "started";
 
     private final Path folder;
     private final boolean temporary;
@@ -91,8 +92,10 @@ final class StateFolder implements AutoCloseable {
         }
     }
 
-    void prune() {
+    /** Notes that there is a checkpoint, and deletes what earlier runs left. */
+    synchronized void onCheckpoint() {
         try {
+            Files.writeString(folder.resolve(STARTED), "");
             if (!older.isEmpty()
                     && newest().filter(newest -> older.stream().noneMatch(newest::startsWith))
                             .isPresent()) {
@@ -107,12 +110,14 @@ final class StateFolder implements AutoCloseable {
         }
     }
 
-    boolean isFinished() {
-        return Files.exists(folder.resolve("finished"));
+    /** Flink deletes a job's checkpoints only when it finishes, so their absence is the proof. */
+    boolean isFinished() throws IOException {
+        return Files.exists(folder.resolve(STARTED)) && newest().isEmpty();
     }
 
-    void markFinished() throws IOException {
-        Files.writeString(folder.resolve("finished"), "");
+    synchronized void markFinished() throws IOException {
+        Files.writeString(folder.resolve(STARTED), "");
+        FileUtils.deleteDirectory(savepoints().toFile());
     }
 
     @Override

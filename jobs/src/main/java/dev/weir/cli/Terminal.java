@@ -15,6 +15,7 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -23,8 +24,6 @@ import org.jspecify.annotations.Nullable;
  * Shows a run: rows and the summary on standard output, progress and warnings on standard error.
  */
 final class Terminal implements Observer {
-
-    private static final int BATCH = 1000;
 
     /** Of a bounded run's late rows, and of its rejected rows. A live run shows them all. */
     private static final int SHOWN = 20;
@@ -44,7 +43,10 @@ final class Terminal implements Observer {
     private long hidden;
     private boolean progressShown;
 
-    Terminal(Plan plan, PrintWriter out, PrintWriter err) {
+    private final Consumer<Summary> atCheckpoint;
+
+    Terminal(Plan plan, PrintWriter out, PrintWriter err, Consumer<Summary> atCheckpoint) {
+        this.atCheckpoint = atCheckpoint;
         this.plan = plan;
         this.out = out;
         this.err = err;
@@ -53,7 +55,7 @@ final class Terminal implements Observer {
                     name.equals(Plan.REJECTED)
                             ? Notices.REJECTED.select(0, 1, 2, 3)
                             : plan.writing(name).shape().schema();
-            tables.put(name, new TextTable(name, schema, plan.zone()));
+            tables.put(name, new TextTable(name, schema, plan.zone(), out));
         }
     }
 
@@ -70,9 +72,14 @@ final class Terminal implements Observer {
             return;
         }
         table.add(row);
-        if (table.pending() == BATCH) {
+        if (table.pending() == TextTable.BATCH) {
             print(output, table);
         }
+    }
+
+    @Override
+    public void onCheckpoint(Summary summary) {
+        atCheckpoint.accept(summary);
     }
 
     synchronized void tick() {
@@ -110,7 +117,7 @@ final class Terminal implements Observer {
         for (Figure figure : Figure.values()) {
             columns = columns.plus(figure.label(), Type.BIGINT);
         }
-        TextTable table = new TextTable("summary", columns, plan.zone());
+        TextTable table = new TextTable("summary", columns, plan.zone(), out);
         for (String input : summary.inputs()) {
             table.add(
                     Stream.concat(
@@ -149,9 +156,9 @@ final class Terminal implements Observer {
             clearProgress();
             if (!lastPrinted.isEmpty() && !lastPrinted.equals(name)) {
                 out.println();
+                table.repeatHeader();
             }
-            table.print(out, !lastPrinted.equals(name));
-            out.flush();
+            table.print();
             lastPrinted = name;
         }
     }

@@ -11,18 +11,23 @@ import org.jspecify.annotations.Nullable;
 /** Rows in aligned columns, numbers to the right. Columns only widen, so batches line up. */
 final class TextTable {
 
+    static final int BATCH = 1000;
+
     private static final int MAX_CELL = 200;
 
     private final String title;
     private final Schema schema;
     private final ZoneId zone;
+    private final PrintWriter out;
     private final int[] widths;
     private final List<List<String>> rows = new ArrayList<>();
+    private boolean headed;
 
-    TextTable(String title, Schema schema, ZoneId zone) {
+    TextTable(String title, Schema schema, ZoneId zone, PrintWriter out) {
         this.title = title;
         this.schema = schema;
         this.zone = zone;
+        this.out = out;
         this.widths = schema.names().stream().mapToInt(String::length).toArray();
     }
 
@@ -42,20 +47,39 @@ final class TextTable {
         rows.add(cells);
     }
 
+    /** Adds a row, and prints whenever a batch is full. */
+    void stream(@Nullable Object[] row) {
+        add(row);
+        if (pending() == BATCH) {
+            print();
+        }
+    }
+
     int pending() {
         return rows.size();
     }
 
-    void print(PrintWriter out, boolean withHeader) {
-        if (withHeader) {
-            out.println(title);
-            printRow(out, schema.names());
-        }
-        rows.forEach(cells -> printRow(out, cells));
-        rows.clear();
+    boolean isEmpty() {
+        return !headed && rows.isEmpty();
     }
 
-    private void printRow(PrintWriter out, List<String> cells) {
+    /** For when something else has been printed in between. */
+    void repeatHeader() {
+        headed = false;
+    }
+
+    void print() {
+        if (!headed && !rows.isEmpty()) {
+            out.println(title);
+            printRow(schema.names());
+            headed = true;
+        }
+        rows.forEach(this::printRow);
+        rows.clear();
+        out.flush();
+    }
+
+    private void printRow(List<String> cells) {
         StringBuilder line = new StringBuilder();
         for (int i = 0; i < widths.length; i++) {
             String padding = " ".repeat(widths[i] - cells.get(i).length());

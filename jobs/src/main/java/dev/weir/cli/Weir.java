@@ -18,7 +18,7 @@ import picocli.CommandLine.ScopeType;
         mixinStandardHelpOptions = true,
         versionProvider = Weir.Version.class,
         description = "Runs Apache Flink jobs that account for every event.",
-        subcommands = {RunCommand.class, SqlCommand.class},
+        subcommands = {RunCommand.class, SqlCommand.class, InitCommand.class, StateCommand.class},
         exitCodeListHeading = "%nExit status:%n",
         exitCodeList = {
             "0:done",

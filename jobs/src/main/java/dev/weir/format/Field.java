@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 public record Field(String name, Type type, String from, @Nullable String format)
         implements Serializable {
 
-    ValueParser parser(ZoneId zone, Habits habits) {
+    public ValueParser parser(ZoneId zone, Habits habits) {
         try {
             return ValueParser.of(type, format, zone, habits);
         } catch (BadValue e) {

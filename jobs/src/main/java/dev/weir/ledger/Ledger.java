@@ -126,6 +126,12 @@ public final class Ledger extends AbstractStreamOperator<@Nullable Object[]>
     }
 
     @Override
+    public void notifyCheckpointComplete(long checkpointId) throws Exception {
+        super.notifyCheckpointComplete(checkpointId);
+        observer.get().onCheckpoint(summary());
+    }
+
+    @Override
     public void finish() {
         ListAccumulator<String> summary = new ListAccumulator<>();
         summary.add(summary().json());

@@ -13,6 +13,9 @@ public interface Observer {
     /** Gives the means to read the totals at any time. Called again after each restart. */
     default void onCounts(Supplier<Summary> totals) {}
 
+    /** A checkpoint has completed. The totals may already include later rows. */
+    default void onCheckpoint(Summary totals) {}
+
     /** A row of an output that goes to the terminal. */
     default void onRow(String output, @Nullable Object[] row) {}
 

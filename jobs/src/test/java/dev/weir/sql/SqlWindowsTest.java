@@ -161,7 +161,7 @@ class SqlWindowsTest {
                 "COMPILE PLAN '"
                         + plan
                         + "' FOR INSERT INTO results SELECT k, n, change FROM WEIR_TUMBLE(input => TABLE events PARTITION BY k, time_column => DESCRIPTOR(t),"
-                        + " size => INTERVAL '10' SECOND, aggregates => 'COUNT(*) AS n', allowed_lateness => INTERVAL '0' SECOND, on_time => DESCRIPTOR(), uid => 'windows')");
+                        + " size => INTERVAL '10' SECOND, aggregates => 'COUNT(*) AS n', allowed_lateness => INTERVAL '0' SECOND, uid => 'windows')");
         JobClient before =
                 first.executeSql("EXECUTE PLAN '" + plan + "'").getJobClient().orElseThrow();
         Live.eventually(() -> assertThat(results()).containsExactly("1,1,insert"));

@@ -19,7 +19,7 @@ public final class Alert extends RuleFunction {
     @Override
     List<StaticArgument> signature() {
         return List.of(
-                Arguments.table("input"),
+                Arguments.table(),
                 Arguments.column("time_column", false),
                 Arguments.column("value_column", false),
                 Arguments.interval("average_over", false),
@@ -33,7 +33,7 @@ public final class Alert extends RuleFunction {
 
     @Override
     Call plan(Arguments arguments, ZoneId zone) {
-        TableArgument table = arguments.table("input", "time_column", "", false);
+        TableArgument table = arguments.timedTable("time_column");
         int value = arguments.column("value_column", table.schema().names());
         SqlColumn column = table.columns().get(value);
         if (!column.type().isNumber()) {
@@ -46,7 +46,9 @@ public final class Alert extends RuleFunction {
         }
         Thresholds thresholds =
                 new Thresholds(
-                        arguments.has("min_samples") ? (long) arguments.number("min_samples") : 1,
+                        arguments.has("min_samples")
+                                ? arguments.literal("min_samples", Integer.class)
+                                : 1,
                         arguments.number("above"),
                         clearBelow,
                         arguments.millisOrZero("sustained_for"),
@@ -65,10 +67,8 @@ public final class Alert extends RuleFunction {
                             column.aggregated("average", Aggregator.AVG));
             return new Call(
                     new AlertRule(new int[0], value, column.type(), grid, thresholds),
-                    List.of(table),
-                    results,
-                    false,
-                    true);
+                    table,
+                    results);
         } catch (BadValue e) {
             throw arguments.wrong("judge_every", e.reason());
         }

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.row.Type;
 import dev.weir.core.text.Names;
-import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.EnumSet;
@@ -23,17 +22,22 @@ import org.apache.flink.types.Row;
 /** A call's arguments by name. A wrong one fails planning with a message that names it. */
 final class Arguments {
 
+    private static final String INPUT = "input";
+
     private final CallContext call;
     private final List<String> names;
 
-    Arguments(CallContext call, List<StaticArgument> signature) {
+    private final boolean validating;
+
+    Arguments(CallContext call, List<StaticArgument> signature, boolean validating) {
+        this.validating = validating;
         this.call = call;
         this.names = signature.stream().map(StaticArgument::getName).toList();
     }
 
-    static StaticArgument table(String name) {
+    static StaticArgument table() {
         return StaticArgument.table(
-                name,
+                INPUT,
                 Row.class,
                 false,
                 EnumSet.of(
@@ -64,7 +68,10 @@ final class Arguments {
     }
 
     double number(String name) {
-        return literal(name, BigDecimal.class).doubleValue();
+        // While a query is validated, a number is still wrapped in its cast and cannot be read.
+        return validating
+                ? call.getArgumentValue(names.indexOf(name), Double.class).orElse(Double.NaN)
+                : literal(name, Double.class);
     }
 
     long millis(String name) {
@@ -97,39 +104,26 @@ final class Arguments {
         return columns.indexOf(named.get(0));
     }
 
-    /** With {@code stored}, the rule keeps whole rows, so it must be able to hold every column. */
-    TableArgument table(String name, String timeName, String stampName, boolean stored) {
-        TableSemantics table =
-                call.getTableSemantics(names.indexOf(name))
-                        .orElseThrow(() -> wrong(name, "give a TABLE"));
-        List<DataTypes.Field> fields = DataType.getFields(table.dataType());
+    private TableSemantics input() {
+        return call.getTableSemantics(names.indexOf(INPUT))
+                .orElseThrow(() -> wrong(INPUT, "give a TABLE"));
+    }
+
+    /** The input, with the time columns that these arguments name. */
+    TableArgument timedTable(String... timeNames) {
+        List<DataTypes.Field> fields = DataType.getFields(input().dataType());
         int[] places =
                 IntStream.range(0, fields.size())
                         .filter(i -> SqlColumn.of(fields.get(i)) != null)
                         .toArray();
-        for (DataTypes.Field field : fields) {
-            if (stored && SqlColumn.of(field) == null) {
-                throw wrong(
-                        name,
-                        "its column '"
-                                + field.getName()
-                                + "' is a "
-                                + field.getDataType()
-                                + ", which cannot be stored; CAST it, or leave it out in a view");
-            }
-        }
         return new TableArgument(
                 Arrays.stream(places)
                         .mapToObj(i -> requireNonNull(SqlColumn.of(fields.get(i))))
                         .toList(),
                 places,
-                Arrays.stream(table.partitionByColumns())
-                        .map(column -> Arrays.binarySearch(places, column))
-                        .sorted()
-                        .toArray(),
-                table.partitionByColumns(),
-                timeColumn(timeName, fields),
-                has(stampName) ? timeColumn(stampName, fields) : -1,
+                input().partitionByColumns(),
+                Arrays.stream(timeNames).mapToInt(name -> timeColumn(name, fields)).toArray(),
+                has("stamp") ? timeColumn("stamp", fields) : -1,
                 DataTypes.ROW(
                         fields.stream()
                                 .map(
@@ -138,6 +132,28 @@ final class Arguments {
                                                         field.getName(),
                                                         SqlColumn.plain(field.getDataType())))
                                 .toList()));
+    }
+
+    /** The union of two inputs, for a rule that keeps whole rows and so must hold every column. */
+    TableArgument storedTable(String firstTime, String secondTime) {
+        for (DataTypes.Field field : DataType.getFields(input().dataType())) {
+            if (SqlColumn.of(field) == null) {
+                throw wrong(
+                        INPUT,
+                        "its column '"
+                                + field.getName()
+                                + "' is a "
+                                + field.getDataType()
+                                + ", which cannot be stored; CAST it, or leave it out in a view");
+            }
+        }
+        TableArgument table = timedTable(firstTime, secondTime);
+        if (table.times()[0] == table.times()[1]) {
+            throw wrong(
+                    secondTime,
+                    "each input needs a time column of its own, which is null in the other's rows");
+        }
+        return table.payload();
     }
 
     private int timeColumn(String name, List<DataTypes.Field> fields) {

@@ -9,9 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.apache.flink.table.types.inference.StaticArgument;
 
-/**
- * WEIR_ATTACH_ACTIVE: gives each row of the right table the members that were active at its time.
- */
+/** WEIR_ATTACH_ACTIVE: gives each row the members that were active at its time. */
 public final class AttachActive extends RuleFunction {
 
     private static final long serialVersionUID = 1L;
@@ -19,34 +17,28 @@ public final class AttachActive extends RuleFunction {
     @Override
     List<StaticArgument> signature() {
         return List.of(
-                Arguments.table("left_input"),
-                Arguments.table("right_input"),
-                Arguments.column("left_time", false),
-                Arguments.column("right_time", false),
+                Arguments.table(),
+                Arguments.column("change_time", false),
+                Arguments.column("row_time", false),
                 Arguments.column("member_column", false),
                 Arguments.column("active_column", false),
-                Arguments.column("left_stamp", true),
-                Arguments.column("right_stamp", true));
+                Arguments.column("stamp", true));
     }
 
     @Override
     Call plan(Arguments arguments, ZoneId zone) {
-        TableArgument changes = arguments.table("left_input", "left_time", "left_stamp", false);
-        TableArgument whole = arguments.table("right_input", "right_time", "right_stamp", true);
-        int member = arguments.column("member_column", changes.schema().names());
-        int active = arguments.column("active_column", changes.schema().names());
-        if (!changes.schema().type(active).equals(Type.BOOLEAN)) {
+        TableArgument table = arguments.storedTable("change_time", "row_time");
+        int member = arguments.column("member_column", table.schema().names());
+        int active = arguments.column("active_column", table.schema().names());
+        if (!table.schema().type(active).equals(Type.BOOLEAN)) {
             throw arguments.wrong("active_column", "it must be a BOOLEAN; compute one in a view");
         }
-        TableArgument attached = whole.onlyRest();
-        List<SqlColumn> results = new ArrayList<>(attached.columns());
-        results.add(changes.columns().get(member).list("members"));
+        List<SqlColumn> results = new ArrayList<>(table.columns());
+        results.add(table.columns().get(member).list("members"));
         return new Call(
                 new AttachRule(
                         new ChangeColumns(new int[0], member, active), new int[0], Time.FOREVER),
-                List.of(changes, attached),
-                results,
-                false,
-                true);
+                table,
+                results);
     }
 }

@@ -1,9 +1,11 @@
 package dev.weir.udf;
 
+import dev.weir.core.join.JoinRule;
 import dev.weir.core.row.Event;
 import dev.weir.core.rule.Change;
 import dev.weir.core.rule.KeyContext;
 import dev.weir.core.rule.Rule;
+import dev.weir.core.window.SessionRule;
 import dev.weir.core.window.WindowInput;
 import dev.weir.core.window.WindowRule;
 import java.io.Serializable;
@@ -15,57 +17,62 @@ import org.apache.flink.types.Row;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One call of a process table function: its rule, its tables and the layout of its output.
+ * One call of a process table function: its rule, its table and the layout of its output.
  *
  * @param results the columns of the rule's results
- * @param revised whether those end with {@code change} and {@code revision}; if not, a {@code
- *     change} is added
- * @param closes whether a key's results must stay closed after its pages are freed
  */
-record Call(
-        Rule<?> rule,
-        List<TableArgument> tables,
-        List<SqlColumn> results,
-        boolean revised,
-        boolean closes)
-        implements Serializable {
+record Call(Rule<?> rule, TableArgument table, List<SqlColumn> results) implements Serializable {
 
     static final String LATE = "late";
     static final String REJECTED = "rejected";
 
+    /**
+     * Whether the results end with {@code change} and {@code revision}; if not, a change is added.
+     */
+    private boolean isRevised() {
+        return rule instanceof WindowRule || rule instanceof SessionRule;
+    }
+
+    /** A join's freed rows are simply gone; every other rule has results that must stay closed. */
+    boolean isJoin() {
+        return rule instanceof JoinRule;
+    }
+
     DataType outputType() {
         List<DataTypes.Field> fields = new ArrayList<>();
         results.forEach(column -> fields.add(DataTypes.FIELD(column.name(), column.sqlType())));
-        if (!revised) {
+        if (!isRevised()) {
             fields.add(DataTypes.FIELD("change", DataTypes.STRING()));
         }
-        for (int i = 0; i < tables.size(); i++) {
-            fields.add(
-                    DataTypes.FIELD(
-                            tables.size() == 1 ? "late_row" : i == 0 ? "late_left" : "late_right",
-                            tables.get(i).rowType()));
-        }
+        fields.add(DataTypes.FIELD("late_row", table.rowType()));
         return DataTypes.ROW(fields);
     }
 
     Row result(@Nullable Object[] values) {
         Row row = blank(Change.INSERT);
         for (int i = 0; i < results.size(); i++) {
-            row.setField(i, results.get(i).toSql(values[i]));
+            // Both rows of a pair have every column, each with nulls in the other's.
+            row.setField(
+                    i,
+                    results.get(i)
+                            .toSql(
+                                    isJoin() && values[i] == null
+                                            ? values[results.size() + i]
+                                            : values[i]));
         }
         return row;
     }
 
     /** An input row that could not be used, or not fully. */
-    Row report(String change, int table, Row input) {
+    Row report(String change, Row input) {
         Row row = blank(change);
-        row.setField(row.getArity() - tables.size() + table, input);
+        row.setField(row.getArity() - 1, input);
         return row;
     }
 
     private Row blank(String change) {
-        Row row = Row.withPositions(results.size() + (revised ? 0 : 1) + tables.size());
-        row.setField(revised ? results.size() - 2 : results.size(), change);
+        Row row = Row.withPositions(results.size() + (isRevised() ? 1 : 2));
+        row.setField(isRevised() ? results.size() - 2 : results.size(), change);
         return row;
     }
 

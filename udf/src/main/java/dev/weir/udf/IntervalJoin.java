@@ -5,11 +5,8 @@ import dev.weir.core.join.JoinColumns;
 import dev.weir.core.join.JoinRule;
 import dev.weir.core.text.Names;
 import java.time.ZoneId;
-import java.util.Arrays;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
-import java.util.stream.Stream;
 import org.apache.flink.table.api.DataTypes;
 import org.apache.flink.table.types.inference.StaticArgument;
 
@@ -22,22 +19,19 @@ public final class IntervalJoin extends RuleFunction {
     @Override
     List<StaticArgument> signature() {
         return List.of(
-                Arguments.table("left_input"),
-                Arguments.table("right_input"),
+                Arguments.table(),
                 Arguments.column("left_time", false),
                 Arguments.column("right_time", false),
                 Arguments.interval("lower_bound", false),
                 Arguments.interval("upper_bound", false),
                 StaticArgument.scalar("join_type", DataTypes.STRING(), true),
                 Arguments.interval("allowed_lateness", true),
-                Arguments.column("left_stamp", true),
-                Arguments.column("right_stamp", true));
+                Arguments.column("stamp", true));
     }
 
     @Override
     Call plan(Arguments arguments, ZoneId zone) {
-        TableArgument left = arguments.table("left_input", "left_time", "left_stamp", true);
-        TableArgument right = arguments.table("right_input", "right_time", "right_stamp", true);
+        TableArgument table = arguments.storedTable("left_time", "right_time");
         Bounds bounds =
                 new Bounds(
                         arguments.millis("lower_bound"),
@@ -53,21 +47,15 @@ public final class IntervalJoin extends RuleFunction {
         if (!TYPES.contains(type)) {
             throw arguments.wrong("join_type", Names.unknown("join type", type, TYPES));
         }
-        JoinColumns columns = new JoinColumns(new int[0], new int[0], left.rest(), right.rest());
-        Iterator<String> names =
-                columns.schema("left", left.schema(), "right", right.schema()).names().iterator();
-        List<SqlColumn> results =
-                Stream.of(left, right)
-                        .flatMap(
-                                table -> Arrays.stream(table.rest()).mapToObj(table.columns()::get))
-                        .map(column -> column.named(names.next()))
-                        .toList();
-        JoinRule rule =
+        JoinColumns columns =
+                JoinColumns.of(table.schema(), new int[0], table.schema(), new int[0]);
+        return new Call(
                 new JoinRule(
                         columns,
                         bounds,
                         type.equals("left") || type.equals("full"),
-                        type.equals("right") || type.equals("full"));
-        return new Call(rule, List.of(left, right), results, false, false);
+                        type.equals("right") || type.equals("full")),
+                table,
+                table.columns());
     }
 }

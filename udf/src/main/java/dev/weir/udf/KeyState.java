@@ -2,7 +2,6 @@ package dev.weir.udf;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.core.join.JoinRule;
 import dev.weir.core.row.BytesIn;
 import dev.weir.core.row.BytesOut;
 import dev.weir.core.row.Event;
@@ -64,18 +63,15 @@ final class KeyState implements KeyContext {
                 : watermark == Long.MAX_VALUE ? Time.END : Math.max(Time.START, watermark + 1);
     }
 
-    void accept(int table, long sequence, Row row) {
+    void accept(long sequence, Row row) {
         input = row;
-        Event event = call.tables().get(table).event(table, sequence, row);
+        Event event = call.table().event(sequence, row);
         if (event == null) {
-            out.accept(call.report(Call.REJECTED, table, row));
+            out.accept(call.report(Call.REJECTED, row));
             return;
         }
         // Flink puts the key in front of each result. A rule only asks whether it has a null.
-        key =
-                call.rule() instanceof JoinRule && call.tables().get(table).hasNullKey(row)
-                        ? NULL_KEY
-                        : NO_KEY;
+        key = call.isJoin() && call.table().hasNullKey(row) ? NULL_KEY : NO_KEY;
         call.accept(event, this);
     }
 
@@ -202,12 +198,12 @@ final class KeyState implements KeyContext {
 
     @Override
     public void late(Event row, long stamp, String reason) {
-        out.accept(call.report(Call.LATE, row.input(), requireNonNull(input)));
+        out.accept(call.report(Call.LATE, requireNonNull(input)));
     }
 
     @Override
     public void reject(Event row, String reason) {
-        out.accept(call.report(Call.REJECTED, row.input(), requireNonNull(input)));
+        out.accept(call.report(Call.REJECTED, requireNonNull(input)));
     }
 
     @Override

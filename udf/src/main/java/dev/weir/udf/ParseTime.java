@@ -38,7 +38,8 @@ public final class ParseTime extends ScalarFunction implements SpecializedFuncti
                         Stream.of("text", "format", "zone")
                                 .limit(call.getArgumentDataTypes().size())
                                 .map(name -> StaticArgument.scalar(name, DataTypes.STRING(), false))
-                                .toList());
+                                .toList(),
+                        false);
         ParseTime copy = new ParseTime();
         copy.format =
                 arguments.has("format") && !arguments.literal("format", String.class).isEmpty()

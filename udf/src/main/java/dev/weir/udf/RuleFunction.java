@@ -70,14 +70,14 @@ public abstract class RuleFunction extends ProcessTableFunction<Row>
         return TypeInference.newBuilder()
                 .staticArguments(signature())
                 .stateTypeStrategies(state)
-                .outputTypeStrategy(
-                        context -> Optional.of(planned(context, ZoneOffset.UTC).outputType()))
+                .outputTypeStrategy(context -> Optional.of(planned(context, null).outputType()))
                 .build();
     }
 
-    private Call planned(CallContext context, ZoneId zone) {
+    /** The zone is null while the query is validated, when only the output's type is wanted. */
+    private Call planned(CallContext context, @Nullable ZoneId zone) {
         List<StaticArgument> signature = signature();
-        Arguments arguments = new Arguments(context, signature);
+        Arguments arguments = new Arguments(context, signature, zone == null);
         // The system's own arguments follow the declared ones, and on_time is the first of them.
         if (context.getArgumentDataTypes().size() > signature.size()
                 && context.getArgumentValue(signature.size(), ColumnList.class)
@@ -85,7 +85,7 @@ public abstract class RuleFunction extends ProcessTableFunction<Row>
                         .isPresent()) {
             throw arguments.wrong("on_time", "leave it out, or Flink drops late rows unseen");
         }
-        return plan(arguments, zone);
+        return plan(arguments, zone == null ? ZoneOffset.UTC : zone);
     }
 
     @Override
@@ -112,21 +112,16 @@ public abstract class RuleFunction extends ProcessTableFunction<Row>
         sequence = System.currentTimeMillis() << 20;
     }
 
-    /**
-     * With two tables, the row of the second is the first of {@code others}, and the other is null.
-     */
+    /** The other arguments are literals, which were read when the call was planned. */
     public void eval(
             Context context,
             Row closed,
             MapView<Long, byte[]> pages,
-            @Nullable Row row,
+            Row row,
             @Nullable Object... others)
             throws Exception {
         KeyState state = load(context, closed, pages);
-        state.accept(
-                row != null ? 0 : 1,
-                sequence++,
-                row != null ? row : (Row) requireNonNull(others[0]));
+        state.accept(sequence++, row);
         state.wake();
         state.save(context.timeContext(Long.class));
         if (closed.getField(0) == null) {
@@ -138,7 +133,7 @@ public abstract class RuleFunction extends ProcessTableFunction<Row>
             throws Exception {
         load(context, closed, pages).save(context.timeContext(Long.class));
         // Flink does not restore its watermark, so each key remembers how far its own results went.
-        if (requireNonNull(call).closes()) {
+        if (!requireNonNull(call).isJoin()) {
             closed.setField(0, watermark);
         } else {
             context.clearState("closed");

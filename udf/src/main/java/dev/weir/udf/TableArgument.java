@@ -12,19 +12,20 @@ import org.apache.flink.types.Row;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A table that a function was given, cut down to the columns that its rule can hold.
+ * The table that a function was given, cut down to the columns that its rule can hold.
+ *
+ * <p>Flink allows a function with two tables no other arguments. So one with two inputs takes their
+ * UNION ALL, and a row belongs to the input whose time it has.
  *
  * @param places where each of those columns is in the table
- * @param key the PARTITION BY columns, among those columns
- * @param time where the time is in the table, and likewise {@code stamp}, which is -1 if absent
+ * @param times where each input's time is in the table, and likewise {@code stamp}, or -1
  * @param rowType a whole row, as it is reported when it is late
  */
 record TableArgument(
         List<SqlColumn> columns,
         int[] places,
-        int[] key,
         int[] partitionBy,
-        int time,
+        int[] times,
         int stamp,
         DataType rowType)
         implements Serializable {
@@ -35,23 +36,24 @@ record TableArgument(
     }
 
     SqlColumn timeColumn() {
-        return columns.get(Arrays.binarySearch(places, time));
+        return columns.get(Arrays.binarySearch(places, times[0]));
     }
 
-    /** The columns that are neither the key nor the stamp. */
-    int[] rest() {
-        return IntStream.range(0, places.length)
-                .filter(i -> places[i] != stamp && Arrays.binarySearch(key, i) < 0)
-                .toArray();
-    }
-
-    TableArgument onlyRest() {
+    /** Without the key, which Flink puts in front of each result, and without the stamp. */
+    TableArgument payload() {
+        int[] kept =
+                IntStream.range(0, places.length)
+                        .filter(
+                                i ->
+                                        places[i] != stamp
+                                                && Arrays.stream(partitionBy)
+                                                        .noneMatch(column -> column == places[i]))
+                        .toArray();
         return new TableArgument(
-                Arrays.stream(rest()).mapToObj(columns::get).toList(),
-                Arrays.stream(rest()).map(i -> places[i]).toArray(),
-                new int[0],
+                Arrays.stream(kept).mapToObj(columns::get).toList(),
+                Arrays.stream(kept).map(i -> places[i]).toArray(),
                 partitionBy,
-                time,
+                times,
                 stamp,
                 rowType);
     }
@@ -61,8 +63,9 @@ record TableArgument(
     }
 
     /** Null if the row has no time. */
-    @Nullable Event event(int input, long sequence, Row row) {
-        if (!(SqlColumn.toCore(row.getField(time)) instanceof Long millis)) {
+    @Nullable Event event(long sequence, Row row) {
+        int input = row.getField(times[0]) != null ? 0 : times.length - 1;
+        if (!(SqlColumn.toCore(row.getField(times[input])) instanceof Long millis)) {
             return null;
         }
         @Nullable Object[] values = new Object[places.length];

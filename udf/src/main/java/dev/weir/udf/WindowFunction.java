@@ -40,8 +40,7 @@ public abstract class WindowFunction extends RuleFunction {
     @Override
     List<StaticArgument> signature() {
         List<StaticArgument> signature =
-                new ArrayList<>(
-                        List.of(Arguments.table("input"), Arguments.column("time_column", false)));
+                new ArrayList<>(List.of(Arguments.table(), Arguments.column("time_column", false)));
         lengths().forEach(name -> signature.add(Arguments.interval(name, false)));
         signature.add(StaticArgument.scalar("aggregates", DataTypes.STRING(), false));
         signature.add(Arguments.interval("allowed_lateness", true));
@@ -50,7 +49,7 @@ public abstract class WindowFunction extends RuleFunction {
 
     @Override
     Call plan(Arguments arguments, ZoneId zone) {
-        TableArgument table = arguments.table("input", "time_column", "", false);
+        TableArgument table = arguments.timedTable("time_column");
         Aggregates aggregates = aggregates(arguments, table.schema());
         List<SqlColumn> results =
                 new ArrayList<>(
@@ -69,11 +68,7 @@ public abstract class WindowFunction extends RuleFunction {
         }
         boolean instants = table.timeColumn().sqlType().getConversionClass() == Instant.class;
         return new Call(
-                rule(arguments, aggregates, instants ? zone : ZoneOffset.UTC),
-                List.of(table),
-                results,
-                true,
-                true);
+                rule(arguments, aggregates, instants ? zone : ZoneOffset.UTC), table, results);
     }
 
     private Rule<?> rule(Arguments arguments, Aggregates aggregates, ZoneId zone) {

@@ -1,7 +1,11 @@
 package dev.weir.core.row;
 
+import static java.util.stream.Collectors.joining;
+
 import java.math.BigDecimal;
+import java.time.ZoneId;
 import java.util.Arrays;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The values of a row's key columns. The hash picks the key group, so it is a stored format. */
@@ -45,6 +49,13 @@ public final class Key {
             }
         }
         return false;
+    }
+
+    /** The values with commas between them. */
+    public String text(Schema columns, ZoneId zone) {
+        return IntStream.range(0, values.length)
+                .mapToObj(i -> Values.text(values[i], columns.type(i), zone))
+                .collect(joining(","));
     }
 
     /** A result row that starts with the key and has {@code more} places after it. */

@@ -108,8 +108,7 @@ public record FileFeed(String base, List<Part> parts) implements Feed, Positions
             StreamExecutionEnvironment env, Input input, Reading reading) {
         FileSource<Event> source =
                 FileSource.forBulkFileFormat(
-                                new EventFormat(this, input.layout(), reading),
-                                InOrder.location(Path.of(base)))
+                                new EventFormat(this, input.layout(), reading), InOrder.NO_PATH)
                         .setFileEnumerator(() -> (paths, parallelism) -> InOrder.splits(this))
                         .setSplitAssigner(InOrder::new)
                         .build();

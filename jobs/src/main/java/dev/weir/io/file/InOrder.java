@@ -1,6 +1,5 @@
 package dev.weir.io.file;
 
-import java.nio.file.Path;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
@@ -10,10 +9,16 @@ import java.util.TreeSet;
 import java.util.stream.IntStream;
 import org.apache.flink.connector.file.src.FileSourceSplit;
 import org.apache.flink.connector.file.src.assigners.FileSplitAssigner;
+import org.apache.flink.core.fs.Path;
 import org.jspecify.annotations.Nullable;
 
-/** Hands out files by their number, which is a split's id. */
+/**
+ * Hands out files by their number, which is all that a split holds, so that stored state names no
+ * folder.
+ */
 final class InOrder implements FileSplitAssigner {
+
+    static final Path NO_PATH = new Path("by-number");
 
     private final NavigableSet<FileSourceSplit> remaining =
             new TreeSet<>(Comparator.comparingInt(InOrder::number));
@@ -26,18 +31,8 @@ final class InOrder implements FileSplitAssigner {
         return IntStream.range(0, feed.parts().size())
                 .mapToObj(
                         number ->
-                                new FileSourceSplit(
-                                        Integer.toString(number),
-                                        location(feed.path(number)),
-                                        0,
-                                        0,
-                                        0,
-                                        0))
+                                new FileSourceSplit(Integer.toString(number), NO_PATH, 0, 0, 0, 0))
                 .toList();
-    }
-
-    static org.apache.flink.core.fs.Path location(Path path) {
-        return new org.apache.flink.core.fs.Path(path.toAbsolutePath().toUri());
     }
 
     static int number(FileSourceSplit split) {

@@ -1,0 +1,159 @@
+package dev.weir.bench;
+
+import dev.weir.testkit.Broker;
+import dev.weir.testkit.JsonLines;
+import dev.weir.testkit.Processes;
+import java.io.File;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.LongSummaryStatistics;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.jspecify.annotations.Nullable;
+
+/** Runs contenders on one workload's input, each in a fresh JVM, and checks that they agree. */
+final class Arena {
+
+    /** The warm-up's share of the events. */
+    private static final int WARM_UP_DIVISOR = 8;
+
+    private record Checksum(long rows, long sum) {}
+
+    private final Workload workload;
+    private final Path folder;
+    private final @Nullable Broker broker;
+    private final List<String> inputs = new ArrayList<>();
+    private final Map<String, Checksum> checksums = new HashMap<>();
+
+    Arena(Workload workload, Path folder) throws Exception {
+        this.workload = workload;
+        this.folder = Files.createTempDirectory(folder, workload.name());
+        this.broker = workload.onKafka() ? Broker.shared() : null;
+        for (Workload sized :
+                List.of(workload.withEvents(workload.events() / WARM_UP_DIVISOR), workload)) {
+            inputs.add(
+                    broker != null
+                            ? Events.produce(sized, broker)
+                            : Events.write(sized, this.folder.resolve("in" + inputs.size()))
+                                    .toString());
+        }
+    }
+
+    /** The launcher's JVM options, a fixed heap, and any that WEIR_JAVA_OPTS adds. */
+    static List<String> java(Class<?> main, List<String> options) {
+        List<String> command =
+                new ArrayList<>(
+                        List.of(
+                                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                                "-XX:+UseParallelGC",
+                                "-Xms3g",
+                                "-Xmx3g",
+                                "--add-opens=java.base/java.util=ALL-UNNAMED",
+                                "--add-opens=java.base/java.lang=ALL-UNNAMED",
+                                "-cp",
+                                System.getProperty("java.class.path")));
+        command.addAll(options);
+        Pattern.compile("\\s+")
+                .splitAsStream(System.getenv().getOrDefault("WEIR_JAVA_OPTS", ""))
+                .filter(option -> !option.isEmpty())
+                .forEach(command::add);
+        command.add(main.getName());
+        return command;
+    }
+
+    Task task(int input) throws Exception {
+        Path scratch = Files.createTempDirectory(folder, "run");
+        return new Task(
+                workload,
+                broker == null ? "-" : broker.servers(),
+                inputs.get(input),
+                broker == null ? scratch.resolve("results").toString() : broker.topic(2),
+                checksums.getOrDefault(inputs.get(input), new Checksum(0, 0)).rows,
+                scratch);
+    }
+
+    Process start(String contender, List<String> options, List<Task> tasks, Path log)
+            throws IOException {
+        List<String> command = java(Contender.class, options);
+        if (contender.equals("kafka-streams")) {
+            command.set(
+                    command.indexOf("-cp") + 1,
+                    System.getProperty("bench.rocksdb")
+                            + File.pathSeparator
+                            + System.getProperty("java.class.path"));
+        }
+        command.add(1, "-Djava.io.tmpdir=" + tasks.get(0).scratch());
+        command.addAll(List.of(contender, workload.name(), tasks.get(0).servers()));
+        tasks.forEach(task -> command.addAll(task.arguments()));
+        return Processes.start(new ProcessBuilder(command), log);
+    }
+
+    Measurement run(String contender, String... options) throws Exception {
+        List<Task> tasks = List.of(task(0), task(1));
+        Path log = tasks.get(0).scratch().resolve("log");
+        if (start(contender, List.of(options), tasks, log).waitFor() != 0) {
+            throw new IllegalStateException(contender + " failed:\n" + Files.readString(log));
+        }
+        Measurement measurement = Measurement.of(Files.readString(log));
+        for (Task task : tasks) {
+            if (!contender.equals("parse-only")) {
+                Checksum found = checksum(task);
+                Checksum expected = checksums.computeIfAbsent(task.input(), unused -> found);
+                if (found.rows == 0 || !found.equals(expected)) {
+                    throw new IllegalStateException(
+                            workload.name()
+                                    + ": "
+                                    + contender
+                                    + " gave "
+                                    + found
+                                    + " where the first run gave "
+                                    + expected);
+                }
+            }
+            Processes.deleteTree(task.scratch());
+        }
+        return measurement;
+    }
+
+    private Checksum checksum(Task task) throws IOException {
+        List<String> lines =
+                broker != null
+                        ? broker.read(task.output()).stream().map(ConsumerRecord::value).toList()
+                        : JsonLines.lines(Path.of(task.output()));
+        LongSummaryStatistics hashes =
+                lines.parallelStream()
+                        .filter(line -> !line.startsWith("{\"key\":-1,"))
+                        .mapToLong(this::hash)
+                        .summaryStatistics();
+        return new Checksum(hashes.getCount(), hashes.getSum());
+    }
+
+    /** Of the checked values, in whatever way a number's trailing zeros are written. */
+    private long hash(String line) {
+        long hash = 0;
+        for (String column : workload.checked()) {
+            int start = line.indexOf("\"" + column + "\":") + column.length() + 3;
+            int end = line.indexOf(',', start) < 0 ? line.length() - 1 : line.indexOf(',', start);
+            String value = line.substring(start, end);
+            hash =
+                    (hash
+                                    + (value.startsWith("\"")
+                                                    ? value
+                                                    : new BigDecimal(value).stripTrailingZeros())
+                                            .hashCode())
+                            * 0x9E3779B97F4A7C15L;
+            hash ^= hash >>> 29;
+        }
+        return hash;
+    }
+
+    void clear() throws IOException {
+        Processes.deleteTree(folder);
+    }
+}

@@ -1,0 +1,148 @@
+package dev.weir.bench;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.core.text.Names;
+import dev.weir.format.JsonRows;
+import dev.weir.testkit.Processes;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code bench/run}. */
+@Command(
+        name = "bench/run",
+        mixinStandardHelpOptions = true,
+        description = "Measures Weir beside hand-written jobs. Run nothing else meanwhile.")
+public final class Bench implements Callable<Integer> {
+
+    private static final List<String> EXTRAS = List.of("latency", "scale", "big-state", "recovery");
+
+    @Parameters(paramLabel = "WORKLOAD", description = "What to run; by default, everything.")
+    private List<String> chosen = new ArrayList<>();
+
+    @Option(
+            names = "--json",
+            paramLabel = "FILE",
+            description = "Writes {workload: {contender: events per CPU-second}}.")
+    private @Nullable Path json;
+
+    @Option(
+            names = "--rounds",
+            description = "Runs of each contender, of which the median counts (default 3).")
+    private int rounds = 3;
+
+    @Option(names = "--only", split = ",", description = "Only these contenders, for profiling.")
+    private List<String> only = new ArrayList<>();
+
+    private final Map<String, Map<String, Long>> perCpuSecond = new LinkedHashMap<>();
+    private final Map<String, Long> weirPerSecond = new HashMap<>();
+
+    private Bench() {}
+
+    public static void main(String[] args) {
+        System.exit(new CommandLine(new Bench()).execute(args));
+    }
+
+    @SuppressWarnings("AnnotateFormatMethod")
+    static void say(String format, Object... values) {
+        System.out.println(String.format(Locale.ROOT, format, values));
+    }
+
+    @Override
+    public Integer call() throws Exception {
+        List<String> names =
+                Stream.concat(Workload.ALL.stream().map(Workload::name), EXTRAS.stream()).toList();
+        for (String name : chosen) {
+            if (!names.contains(name)) {
+                System.err.println(Names.unknown("workload", name, names));
+                return 2;
+            }
+        }
+        Path folder = Files.createTempDirectory("weir-bench");
+        try {
+            for (String name : chosen.isEmpty() ? names : chosen) {
+                switch (name) {
+                    case "latency" -> Latency.measure(folder, peakOnKafka(folder) / 2);
+                    case "scale" -> Limits.scale(folder);
+                    case "big-state" -> Limits.bigState(folder);
+                    case "recovery" -> Limits.recovery(folder);
+                    default -> race(Workload.named(name), folder);
+                }
+            }
+        } finally {
+            Processes.deleteTree(folder);
+        }
+        return 0;
+    }
+
+    private long peakOnKafka(Path folder) throws Exception {
+        Workload workload = Workload.named("tumbling-kafka");
+        Long known = weirPerSecond.get(workload.name());
+        return known != null
+                ? known
+                : (long)
+                        (workload.events() / new Arena(workload, folder).run("weir").wallSeconds());
+    }
+
+    private void race(Workload workload, Path folder) throws Exception {
+        Arena arena = new Arena(workload, folder);
+        Map<String, List<Measurement>> runs = new LinkedHashMap<>();
+        // Contenders take turns, so that a noisy minute falls on all of them.
+        for (int round = 0; round < rounds; round++) {
+            for (String contender : workload.contenders()) {
+                if (only.isEmpty() || only.contains(contender) || contender.equals("weir")) {
+                    runs.computeIfAbsent(contender, unused -> new ArrayList<>())
+                            .add(arena.run(contender));
+                }
+            }
+        }
+        arena.clear();
+        double weirCpu =
+                Measurement.median(requireNonNull(runs.get("weir")), Measurement::cpuSeconds);
+        say("%s: %,d events, equal checksums", workload.name(), workload.events());
+        runs.forEach(
+                (contender, measured) -> {
+                    double cpu = Measurement.median(measured, Measurement::cpuSeconds);
+                    long perSecond =
+                            Math.round(
+                                    workload.events()
+                                            / Measurement.median(
+                                                    measured, Measurement::wallSeconds));
+                    perCpuSecond
+                            .computeIfAbsent(workload.name(), unused -> new LinkedHashMap<>())
+                            .put(contender, Math.round(workload.events() / cpu));
+                    weirPerSecond.putIfAbsent(workload.name(), perSecond);
+                    say(
+                            "  %-17s %,10.0f /CPU-s %,10d /s   Weir is %5.2fx   %3.0f checkpoints of %6.2f MB in %4.0f ms   CPU-s %s",
+                            contender,
+                            workload.events() / cpu,
+                            perSecond,
+                            cpu / weirCpu,
+                            Measurement.median(measured, Measurement::checkpoints),
+                            Measurement.median(measured, Measurement::checkpointBytes) / 1e6,
+                            Measurement.median(measured, Measurement::checkpointMillis),
+                            measured.stream()
+                                    .map(
+                                            run ->
+                                                    String.format(
+                                                            Locale.ROOT, "%.1f", run.cpuSeconds()))
+                                    .toList());
+                });
+        if (json != null) {
+            Files.writeString(json, JsonRows.tree(perCpuSecond, true) + "\n");
+        }
+    }
+}

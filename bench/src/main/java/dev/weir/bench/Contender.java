@@ -1,0 +1,56 @@
+package dev.weir.bench;
+
+import java.lang.management.ManagementFactory;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/** The main class of a measured JVM: runs a warm-up, then the task that counts. */
+public final class Contender {
+
+    static final String STARTED = "STARTED";
+    static final String MEASURED = "MEASURED";
+
+    private Contender() {}
+
+    /** The contender, the workload, the brokers, and then each task's {@link Task#arguments}. */
+    public static void main(String[] args) throws Exception {
+        com.sun.management.OperatingSystemMXBean system =
+                ManagementFactory.getPlatformMXBean(com.sun.management.OperatingSystemMXBean.class);
+        for (int at = 3; at < args.length; at += 4) {
+            Task task =
+                    new Task(
+                            Workload.named(args[1]),
+                            args[2],
+                            args[at],
+                            args[at + 1],
+                            Long.parseLong(args[at + 2]),
+                            Path.of(args[at + 3]));
+            System.out.println(STARTED);
+            long cpu = system.getProcessCpuTime();
+            long wall = System.nanoTime();
+            run(args[0], task);
+            System.out.println(
+                    MEASURED
+                            + " "
+                            + (system.getProcessCpuTime() - cpu) / 1e9
+                            + " "
+                            + (System.nanoTime() - wall) / 1e9);
+        }
+        Files.readAllLines(Path.of("/proc/self/status")).stream()
+                .filter(line -> line.startsWith("VmHWM"))
+                .forEach(System.out::println);
+        System.exit(0);
+    }
+
+    private static void run(String name, Task task) throws Exception {
+        switch (name) {
+            case "weir" -> WeirJobs.run(task);
+            case "parse-only" -> WeirJobs.parseOnly(task);
+            case "datastream" -> DataStreamPeer.run(task, false);
+            case "datastream-tuned" -> DataStreamPeer.run(task, true);
+            case "sql-tuned" -> SqlPeer.run(task, false);
+            case "kafka-streams" -> StreamsPeer.run(task);
+            default -> throw new IllegalArgumentException(name);
+        }
+    }
+}

@@ -1,0 +1,106 @@
+package dev.weir.bench;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.core.row.Event;
+import dev.weir.core.row.Time;
+import dev.weir.core.row.Type;
+import dev.weir.core.text.BadValue;
+import dev.weir.format.ByteWindow;
+import dev.weir.format.EventMaker;
+import dev.weir.format.Field;
+import dev.weir.format.Format;
+import dev.weir.format.Layout;
+import dev.weir.format.RecordReader;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.Reader;
+import java.math.BigDecimal;
+import java.time.ZoneOffset;
+import java.util.List;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.connector.file.src.reader.SimpleStreamFormat;
+import org.apache.flink.core.fs.FSDataInputStream;
+import org.jspecify.annotations.Nullable;
+
+/** Decodes orders inside the file source, with Jackson's data binding or with Weir's decoder. */
+final class OrderFormat extends SimpleStreamFormat<Order> {
+
+    private static final long serialVersionUID = 1L;
+
+    private static final Layout LAYOUT =
+            new Layout(
+                    List.of(
+                            new Field("id", Type.BIGINT, "id", null),
+                            new Field("key", Type.BIGINT, "key", null),
+                            new Field("amount", Type.decimal(12, 2), "amount", null),
+                            new Field("at", Type.TIMESTAMP, "at", null)),
+                    3,
+                    ZoneOffset.UTC,
+                    Time.DAY,
+                    true);
+
+    private final boolean fast;
+
+    OrderFormat(boolean fast) {
+        this.fast = fast;
+    }
+
+    private interface Orders {
+        @Nullable Order next() throws IOException;
+    }
+
+    @Override
+    public Reader<Order> createReader(Configuration config, FSDataInputStream stream)
+            throws IOException {
+        Orders orders = fast ? weirs(stream) : jacksons(stream);
+        return new Reader<>() {
+            @Override
+            public @Nullable Order read() throws IOException {
+                return orders.next();
+            }
+
+            @Override
+            public void close() throws IOException {
+                stream.close();
+            }
+        };
+    }
+
+    private static Orders jacksons(InputStream stream) {
+        BufferedReader lines = new BufferedReader(new InputStreamReader(stream, UTF_8), 1 << 16);
+        return () -> {
+            String line = lines.readLine();
+            return line == null ? null : Order.parse(line);
+        };
+    }
+
+    private static Orders weirs(InputStream stream) throws IOException {
+        try {
+            RecordReader records =
+                    Format.JSON.open(
+                            new ByteWindow(stream), LAYOUT, new EventMaker(LAYOUT, 0, 0, false));
+            return () -> {
+                Event row = records.next();
+                return row == null
+                        ? null
+                        : Order.of(
+                                (Long) requireNonNull(row.value(0)),
+                                (Long) requireNonNull(row.value(1)),
+                                (BigDecimal) requireNonNull(row.value(2)),
+                                row.time());
+            };
+        } catch (BadValue e) {
+            throw new IOException(e);
+        }
+    }
+
+    @Override
+    public TypeInformation<Order> getProducedType() {
+        return TypeInformation.of(Order.class);
+    }
+}

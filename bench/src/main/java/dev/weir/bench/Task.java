@@ -1,0 +1,52 @@
+package dev.weir.bench;
+
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * One run of one contender.
+ *
+ * @param input a folder of files, or a topic; and likewise {@code output}
+ * @param results how many results there will be, which tells Kafka Streams when it is done
+ */
+record Task(
+        Workload workload,
+        String servers,
+        String input,
+        String output,
+        long results,
+        Path scratch) {
+
+    /** The same for every contender. */
+    Map<String, String> flinkOptions() {
+        Map<String, String> options =
+                new HashMap<>(
+                        Map.of(
+                                "parallelism.default",
+                                "2",
+                                "execution.checkpointing.interval",
+                                "1 s",
+                                "execution.checkpointing.dir",
+                                scratch.resolve("checkpoints").toUri().toString(),
+                                "execution.checkpointing.incremental",
+                                "true",
+                                "state.backend.type",
+                                "rocksdb",
+                                "taskmanager.memory.managed.size",
+                                "512 mb",
+                                "rest.bind-address",
+                                "127.0.0.1",
+                                "restart-strategy.type",
+                                "none"));
+        if (System.getProperty("restore") != null) {
+            options.put("execution.state-recovery.path", System.getProperty("restore"));
+        }
+        return options;
+    }
+
+    List<String> arguments() {
+        return List.of(input, output, Long.toString(results), scratch.toString());
+    }
+}

@@ -1,0 +1,108 @@
+package dev.weir.bench;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.weir.cli.Weir;
+import dev.weir.io.Destination;
+import dev.weir.job.FlinkOptions;
+import dev.weir.job.Graph;
+import dev.weir.job.Plan;
+import dev.weir.job.PlanParser;
+import dev.weir.ledger.Observer;
+import java.io.PrintWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+
+/** Weir, from ordinary job files through its command line. */
+final class WeirJobs {
+
+    private WeirJobs() {}
+
+    static String inputs(Task task, boolean bounded) {
+        String from =
+                task.workload().onKafka()
+                        ? "kafka: {bootstrap-servers: '%s', topic: %s, stop-at-end: %s}"
+                                .formatted(task.servers(), task.input(), bounded)
+                        : "file: '" + task.input() + "/events.jsonl'";
+        String time = "time: at, watermark-wait: " + Workload.WAIT.toSeconds() + " s";
+        String yaml =
+                "inputs:\n  events: {%s, columns: {id: BIGINT, key: BIGINT, amount: DECIMAL(12,2), at: TIMESTAMP}, %s}\n"
+                        .formatted(from, time);
+        return task.workload().kind() != Workload.Kind.JOIN
+                ? yaml
+                : yaml
+                        + "  payments: {file: '%s/payments.jsonl', columns: {id: BIGINT, paid: DECIMAL(12,2), at: TIMESTAMP}, %s}\nfrom: events\n"
+                                .formatted(task.input(), time);
+    }
+
+    static String steps(Workload workload) {
+        String totals = "key: [key], aggregates: {n: count(), total: sum(amount)}";
+        long size = workload.size().toSeconds();
+        return "steps:\n  - "
+                + switch (workload.kind()) {
+                    case TUMBLING ->
+                            "window: {type: tumbling, size: %d s, %s}".formatted(size, totals);
+                    case SLIDING ->
+                            "window: {type: sliding, size: %d s, slide: %d s, %s}"
+                                    .formatted(size, workload.slide().toSeconds(), totals);
+                    case SESSION ->
+                            "window: {type: session, gap: %d s, %s}".formatted(size, totals);
+                    case RUNNING -> "running: {ttl: forever, %s}".formatted(totals);
+                    case JOIN ->
+                            "join: {with: payments, key: [id], between: [0 s, %d s]}"
+                                    .formatted(size);
+                }
+                + "\n";
+    }
+
+    static void run(Task task) throws Exception {
+        if (task.workload().name().equals("sql-function")) {
+            SqlPeer.run(task, true);
+            return;
+        }
+        String results =
+                task.workload().onKafka()
+                        ? "kafka: {bootstrap-servers: '%s', topic: %s}"
+                                .formatted(task.servers(), task.output())
+                        : "file: '" + task.output() + "'";
+        Path job =
+                Files.writeString(
+                        task.scratch().resolve("job.yaml"),
+                        inputs(task, true)
+                                + steps(task.workload())
+                                + "outputs: {results: {"
+                                + results
+                                + "}, late: {file: late}, rejected: {file: rejected}}\n");
+        Stream<String> options =
+                task.flinkOptions().entrySet().stream()
+                        .map(option -> "-D" + option.getKey() + "=" + option.getValue());
+        PrintWriter log = new PrintWriter(System.out, true, UTF_8);
+        if (Weir.execute(
+                        Stream.concat(Stream.of("run", job.toString()), options)
+                                .toArray(String[]::new),
+                        log,
+                        log)
+                != 0) {
+            throw new IllegalStateException("Weir failed");
+        }
+    }
+
+    /** Reads, decodes and counts every row, and does nothing with it. */
+    static void parseOnly(Task task) throws Exception {
+        Plan plan =
+                PlanParser.read(
+                                Files.writeString(
+                                        task.scratch().resolve("job.yaml"), inputs(task, true)),
+                                Map.of(),
+                                Map.of())
+                        .withOutputs(Map.of(Plan.RESULTS, Destination.DISCARD));
+        StreamExecutionEnvironment env =
+                StreamExecutionEnvironment.createLocalEnvironment(
+                        FlinkOptions.of(plan, task.flinkOptions()));
+        Graph.build(plan, env, Observer.Handle.NONE);
+        env.execute();
+    }
+}

@@ -1,0 +1,125 @@
+package dev.weir.bench;
+
+import java.time.Duration;
+import java.util.List;
+
+/**
+ * A question, the input that it is asked of, and who answers it.
+ *
+ * @param size the window's size, gap or join bound
+ * @param checked the result columns that go into the checksum
+ */
+record Workload(
+        String name,
+        Kind kind,
+        int events,
+        int keys,
+        Duration size,
+        List<String> checked,
+        List<String> contenders) {
+
+    enum Kind {
+        TUMBLING,
+        SLIDING,
+        SESSION,
+        RUNNING,
+        JOIN
+    }
+
+    static final int SLIDES = 12;
+    static final Duration WAIT = Duration.ofSeconds(5);
+
+    private static final List<String> WINDOW = List.of("key", "window_end", "n", "total");
+    private static final Duration MINUTE = Duration.ofMinutes(1);
+
+    static final List<Workload> ALL =
+            List.of(
+                    new Workload(
+                            "tumbling",
+                            Kind.TUMBLING,
+                            8_000_000,
+                            10_000,
+                            MINUTE,
+                            WINDOW,
+                            List.of(
+                                    "weir",
+                                    "datastream",
+                                    "datastream-tuned",
+                                    "sql-tuned",
+                                    "parse-only")),
+                    new Workload(
+                            "tumbling-kafka",
+                            Kind.TUMBLING,
+                            5_000_000,
+                            10_000,
+                            MINUTE,
+                            WINDOW,
+                            List.of("weir", "datastream", "kafka-streams")),
+                    new Workload(
+                            "tumbling-many-keys",
+                            Kind.TUMBLING,
+                            2_400_000,
+                            1_000_000,
+                            MINUTE.multipliedBy(10),
+                            WINDOW,
+                            List.of("weir", "datastream", "sql-tuned")),
+                    new Workload(
+                            "sliding",
+                            Kind.SLIDING,
+                            2_000_000,
+                            10_000,
+                            MINUTE.multipliedBy(SLIDES),
+                            WINDOW,
+                            List.of("weir", "datastream", "sql-tuned")),
+                    new Workload(
+                            "running",
+                            Kind.RUNNING,
+                            4_000_000,
+                            10_000,
+                            MINUTE,
+                            List.of("key", "n", "total"),
+                            List.of("weir", "datastream")),
+                    new Workload(
+                            "join",
+                            Kind.JOIN,
+                            1_500_000,
+                            10_000,
+                            MINUTE.multipliedBy(2),
+                            List.of("id", "key", "amount", "paid"),
+                            List.of("weir", "datastream", "sql-tuned")),
+                    new Workload(
+                            "sessions",
+                            Kind.SESSION,
+                            1_000_000,
+                            10_000,
+                            Duration.ofSeconds(30),
+                            WINDOW,
+                            List.of("weir", "datastream")),
+                    new Workload(
+                            "sql-function",
+                            Kind.TUMBLING,
+                            1_000_000,
+                            10_000,
+                            MINUTE,
+                            WINDOW,
+                            List.of("weir", "sql-tuned")));
+
+    static Workload named(String name) {
+        return ALL.stream()
+                .filter(workload -> workload.name.equals(name))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    boolean onKafka() {
+        return name.endsWith("-kafka");
+    }
+
+    Workload withEvents(int count) {
+        return new Workload(name, kind, count, keys, size, checked, contenders);
+    }
+
+    Duration slide() {
+        return size.dividedBy(SLIDES);
+    }
+}

@@ -1,0 +1,378 @@
+package dev.weir;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.weir.testkit.Broker;
+import dev.weir.testkit.JsonLines;
+import dev.weir.testkit.Postgres;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BiConsumer;
+import java.util.regex.Pattern;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.CleanupMode;
+import org.junit.jupiter.api.io.TempDir;
+
+/**
+ * Window, running and join jobs on a real cluster, under a live feed with late and malformed rows,
+ * end exactly as an undisturbed run does. The long form is bench/soak.
+ */
+class ChaosIT {
+
+    private static final int KILLS = Integer.getInteger("weir.kills", 1);
+    private static final long EPOCH = Instant.parse("2026-01-22T00:00:00Z").toEpochMilli();
+
+    /** A job, the columns that are compared, and which of its outputs go to Postgres. */
+    private record Job(String name, String step, List<String> columns, Set<String> inPostgres) {}
+
+    private static final List<Job> JOBS =
+            List.of(
+                    new Job(
+                            "window",
+                            "window: {type: sliding, size: 20 s, slide: 10 s, allowed-lateness: 5 s, key: k, aggregates: {n: count(), total: sum(v)}}",
+                            List.of("k", "window_start", "n", "total"),
+                            Set.of("late")),
+                    new Job(
+                            "running",
+                            "running: {key: k, ttl: forever, aggregates: {n: count(), total: sum(v)}}",
+                            List.of("k", "n", "total", "revision"),
+                            Set.of("results")),
+                    new Job(
+                            "join",
+                            "join: {with: b, key: k, between: [-1 s, 2 s], type: full}",
+                            List.of("k", "a_v", "b_v"),
+                            Set.of("results", "rejected")));
+
+    private final Broker broker = Broker.shared();
+    private final Postgres postgres = Postgres.shared();
+    private final Random random = new Random(1);
+    private final Map<String, String> ids = new HashMap<>();
+    private long now;
+
+    @TempDir(cleanup = CleanupMode.ON_SUCCESS)
+    Path scratch;
+
+    ChaosIT() throws IOException {}
+
+    @Test
+    void killsAndABrokerRestartChangeNothing() throws Exception {
+        broker.topic("a", 3, Map.of());
+        broker.topic("b", 3, Map.of());
+        for (Job job : JOBS) {
+            writeJobFile(job);
+        }
+        ScheduledExecutorService feeder = Executors.newSingleThreadScheduledExecutor();
+        try (Cluster cluster = new Cluster(scratch);
+                KafkaProducer<String, String> producer = broker.producer(Map.of())) {
+            submitAll(cluster, 2, false);
+            feeder.scheduleWithFixedDelay(() -> feed(producer), 0, 200, TimeUnit.MILLISECONDS);
+            for (int kill = 1; kill <= KILLS; kill++) {
+                awaitCheckpoints(cluster);
+                cluster.killTaskManager();
+                if (kill % 10 == 1) {
+                    awaitCheckpoints(cluster);
+                    broker.restart();
+                }
+                if (kill % 10 == 0 && kill < KILLS) {
+                    awaitCheckpoints(cluster);
+                    submitAll(cluster, kill % 20 == 10 ? 3 : 1, kill % 20 == 10);
+                }
+            }
+            awaitCheckpoints(cluster);
+            feeder.shutdown();
+            assertThat(feeder.awaitTermination(3, TimeUnit.MINUTES)).isTrue();
+            // A row of key -1, far ahead in every partition, closes all that came before it.
+            forEachPartition(
+                    (topic, partition) ->
+                            Broker.send(
+                                    producer,
+                                    new ProducerRecord<>(
+                                            topic,
+                                            partition,
+                                            null,
+                                            "{\"k\":-1,\"v\":0,\"at\":"
+                                                    + (EPOCH + now + 600_000)
+                                                    + "}")));
+            producer.flush();
+            for (Job job : JOBS) {
+                compare(job, cluster);
+            }
+            assertThat(cluster.prometheus()).contains("weir_openPages", "weir_watermarkLag");
+            for (String seen :
+                    List.of(
+                            Files.readString(scratch.resolve("jobmanager.log")),
+                            Files.readString(scratch.resolve("taskmanager.log")),
+                            cluster.rest("/jobs/" + ids.get("join") + "/config"),
+                            cluster.rest("/jobs/" + ids.get("join")),
+                            cluster.rest("/jobs/" + ids.get("join") + "/exceptions"))) {
+                assertThat(seen.contains(Postgres.PASSWORD) || seen.contains(Broker.PASSWORD))
+                        .as("a password is shown")
+                        .isFalse();
+            }
+        } finally {
+            feeder.shutdownNow();
+        }
+    }
+
+    private void writeJobFile(Job job) throws Exception {
+        StringBuilder yaml = new StringBuilder("inputs:\n");
+        for (String input : job.name.equals("join") ? List.of("a", "b") : List.of("a")) {
+            yaml.append(
+                    """
+                      %s:
+                        kafka:
+                          bootstrap-servers: '%s'
+                          topic: %1$s
+                          stop-at-end: ${STOP:-false}
+                          properties:
+                            security.protocol: SASL_PLAINTEXT
+                            sasl.mechanism: PLAIN
+                            sasl.jaas.config: org.apache.kafka.common.security.plain.PlainLoginModule required username="weir" password="%s";
+                        columns: {k: BIGINT, v: DECIMAL(9,2), at: TIMESTAMP}
+                        time: at
+                        watermark-wait: 2 s
+                        idle-timeout: 1 h
+                    """
+                            .formatted(input, broker.saslServers(), Broker.PASSWORD));
+        }
+        yaml.append("from: a\nsteps: [").append(job.step).append("]\noutputs:\n");
+        for (String output : List.of("results", "late", "rejected")) {
+            String name = job.name + "_" + output;
+            yaml.append("  ")
+                    .append(output)
+                    .append(
+                            job.inPostgres.contains(output)
+                                    ? ": {jdbc: " + postgres.setting(name) + "}\n"
+                                    : ": {kafka: {bootstrap-servers: '%s', topic: %s}}\n"
+                                            .formatted(
+                                                    broker.servers(),
+                                                    broker.topic(name, 2, Map.of())));
+        }
+        Files.writeString(scratch.resolve(job.name + ".yaml"), yaml);
+    }
+
+    /** Submits the jobs; those that are running go through a savepoint. */
+    private void submitAll(Cluster cluster, int parallelism, boolean unaligned) throws IOException {
+        for (Job job : JOBS) {
+            List<String> command =
+                    new ArrayList<>(
+                            List.of(
+                                    "run",
+                                    "-d",
+                                    "-p",
+                                    "" + parallelism,
+                                    "-Dexecution.checkpointing.unaligned.enabled=" + unaligned));
+            if (ids.containsKey(job.name)) {
+                command.addAll(
+                        List.of(
+                                "-s",
+                                find("Path: (\\S+)", cluster.flink("stop", ids.get(job.name)))));
+            }
+            command.addAll(
+                    List.of(
+                            Cluster.JOBS_JAR.toString(),
+                            scratch.resolve(job.name + ".yaml").toString()));
+            ids.put(job.name, find("JobID (\\w+)", cluster.flink(command.toArray(String[]::new))));
+        }
+    }
+
+    private static String find(String regex, String text) {
+        return Pattern.compile(regex)
+                .matcher(text)
+                .results()
+                .findFirst()
+                .orElseThrow(() -> new AssertionError(text))
+                .group(1);
+    }
+
+    private void awaitCheckpoints(Cluster cluster) throws IOException {
+        Map<String, Long> before = new HashMap<>();
+        for (String id : ids.values()) {
+            before.put(id, completed(cluster, id));
+        }
+        for (String id : ids.values()) {
+            await().atMost(Cluster.PATIENCE)
+                    .ignoreExceptions()
+                    .until(() -> completed(cluster, id) > before.get(id) + 1);
+        }
+    }
+
+    private static long completed(Cluster cluster, String id) throws IOException {
+        return Long.parseLong(
+                find("\"completed\":(\\d+)", cluster.rest("/jobs/" + id + "/checkpoints")));
+    }
+
+    private static void forEachPartition(BiConsumer<String, Integer> action) {
+        List.of("a", "b")
+                .forEach(
+                        topic ->
+                                List.of(0, 1, 2)
+                                        .forEach(partition -> action.accept(topic, partition)));
+    }
+
+    private void feed(KafkaProducer<String, String> producer) {
+        for (int i = 0; i < 5; i++) {
+            now += 200;
+            forEachPartition(
+                    (topic, partition) -> {
+                        long time =
+                                EPOCH
+                                        + now
+                                        - partition * 30_000L
+                                        - (random.nextInt(10) == 0 ? random.nextInt(30_000) : 0);
+                        String value =
+                                "{\"k\":%d,\"v\":%s,\"at\":%d}"
+                                        .formatted(
+                                                random.nextInt(50),
+                                                BigDecimal.valueOf(random.nextInt(9_999_999), 2),
+                                                time);
+                        Broker.send(
+                                producer,
+                                new ProducerRecord<>(
+                                        topic,
+                                        partition,
+                                        null,
+                                        random.nextInt(100) == 0 ? value.substring(0, 9) : value));
+                    });
+        }
+    }
+
+    private void compare(Job job, Cluster cluster) throws Exception {
+        Path out = scratch.resolve(job.name);
+        Launch.start(
+                        scratch,
+                        Map.of("STOP", "true"),
+                        Launch.WEIR,
+                        "run",
+                        job.name + ".yaml",
+                        "--out",
+                        out)
+                .expect(0);
+        for (String output : List.of("results", "late", "rejected")) {
+            String[] columns =
+                    output.equals("results")
+                            ? job.columns.toArray(String[]::new)
+                            : new String[] {"input", "position", "reason"};
+            List<String> lines = JsonLines.lines(out.resolve(output));
+            if (output.equals("results") && !job.name.equals("join")) {
+                Map<String, String> standing = new HashMap<>();
+                lines.forEach(
+                        line ->
+                                standing.put(
+                                        JsonLines.pick(
+                                                line,
+                                                Arrays.copyOf(
+                                                        columns,
+                                                        job.name.equals("window") ? 2 : 1)),
+                                        line));
+                lines = List.copyOf(standing.values());
+            }
+            List<String> expected = settled(lines, columns);
+            assertThat(expected.isEmpty())
+                    .as(job.name + " " + output)
+                    .isEqualTo(job.name.equals("running") && output.equals("late"));
+            String name = job.name + "_" + output;
+            await().atMost(Cluster.PATIENCE)
+                    .pollInterval(Duration.ofSeconds(1))
+                    .untilAsserted(
+                            () ->
+                                    assertThat(
+                                                    settled(
+                                                            job.inPostgres.contains(output)
+                                                                    ? postgres.sql(
+                                                                            "SELECT row_to_json(t) FROM "
+                                                                                    + name
+                                                                                    + " t")
+                                                                    : output.equals("results")
+                                                                            ? broker.table(name)
+                                                                                    .values()
+                                                                            : broker
+                                                                                    .read(name)
+                                                                                    .stream()
+                                                                                    .map(
+                                                                                            ConsumerRecord
+                                                                                                    ::value)
+                                                                                    .toList(),
+                                                            columns))
+                                            .isEqualTo(expected));
+            System.out.println(
+                    name + ": " + expected.size() + " rows equal after " + KILLS + " kills");
+        }
+        Map<String, String> summary =
+                JsonLines.flatten(Files.readString(out.resolve("summary.json")));
+        // The undisturbed run's end also settles the rows of key -1, but those match each other.
+        summary.keySet().stream()
+                .filter(name -> name.startsWith("inputs."))
+                .forEach(
+                        name ->
+                                await().atMost(Cluster.PATIENCE)
+                                        .untilAsserted(
+                                                () ->
+                                                        assertThat(
+                                                                        cluster.prometheus()
+                                                                                .lines()
+                                                                                .filter(
+                                                                                        line ->
+                                                                                                line
+                                                                                                                .startsWith(
+                                                                                                                        "flink_taskmanager_job_task_operator_weir_input_"
+                                                                                                                                + name.split(
+                                                                                                                                                "\\.")[
+                                                                                                                                        2]
+                                                                                                                                + "{")
+                                                                                                        && line
+                                                                                                                .contains(
+                                                                                                                        ids
+                                                                                                                                .get(
+                                                                                                                                        job.name))
+                                                                                                        && line
+                                                                                                                .contains(
+                                                                                                                        "input=\""
+                                                                                                                                + name.split(
+                                                                                                                                                "\\.")[
+                                                                                                                                        1]
+                                                                                                                                + "\""))
+                                                                                .map(
+                                                                                        line ->
+                                                                                                (long)
+                                                                                                        Double
+                                                                                                                .parseDouble(
+                                                                                                                        line
+                                                                                                                                .substring(
+                                                                                                                                        line
+                                                                                                                                                .lastIndexOf(
+                                                                                                                                                        ' ')))))
+                                                                .as(name)
+                                                                .containsExactly(
+                                                                        Long.valueOf(
+                                                                                summary.get(
+                                                                                        name)))));
+        System.out.println(job.name + ": " + Files.readString(out.resolve("summary.json")).strip());
+    }
+
+    private static List<String> settled(Collection<String> lines, String... columns) {
+        return JsonLines.pick(lines, columns).stream()
+                .filter(row -> !row.startsWith("-1,"))
+                .sorted()
+                .toList();
+    }
+}

@@ -1,0 +1,73 @@
+package dev.weir.cli;
+
+import dev.weir.jobfile.JobFileException;
+import dev.weir.state.StoredJob;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.ZoneOffset;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import org.apache.flink.configuration.Configuration;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+/** {@code weir state}. */
+@Command(
+        name = "state",
+        description =
+                "Shows what a savepoint or checkpoint holds: balances, open windows, waiting rows.")
+final class StateCommand implements Callable<Integer> {
+
+    @Spec private CommandSpec spec = CommandSpec.create();
+
+    @Parameters(
+            paramLabel = "SAVEPOINT",
+            description = "A savepoint, a checkpoint, or a --state folder, whose newest is read.")
+    private String location = "";
+
+    @Option(
+            names = "--key",
+            paramLabel = "K",
+            description = "Only this key; the values of several columns are joined by commas.")
+    private @Nullable String key;
+
+    @Option(
+            names = "-D",
+            paramLabel = "OPTION=VALUE",
+            description =
+                    "Sets a Flink option. A checkpoint of the heap backend needs state.backend.type=hashmap.")
+    private Map<String, String> flink = new LinkedHashMap<>();
+
+    @Override
+    public Integer call() throws Exception {
+        Path folder = Path.of(location.replaceFirst("^file:", "")).toAbsolutePath();
+        Path savepoint =
+                (Files.exists(folder) ? StateFolder.newestIn(folder) : Optional.<Path>empty())
+                        .orElseThrow(
+                                () ->
+                                        new JobFileException(
+                                                location
+                                                        + ": there is no savepoint or checkpoint here. A job that has finished keeps none."));
+        Configuration options = Configuration.fromMap(flink);
+        EmbeddedFlink.applyDefaults(options);
+        TextTable table =
+                new TextTable(
+                        "state", StoredJob.COLUMNS, ZoneOffset.UTC, spec.commandLine().getOut());
+        new StoredJob(savepoint, options).read(key, table::stream);
+        table.print();
+        if (table.isEmpty()) {
+            spec.commandLine()
+                    .getOut()
+                    .println(
+                            "Nothing is stored"
+                                    + (key == null ? "." : " for the key " + key + "."));
+        }
+        return 0;
+    }
+}
