@@ -5,20 +5,6 @@
 SET 'execution.checkpointing.interval' = '10 s';
 SET 'execution.checkpointing.mode' = 'EXACTLY_ONCE';
 
--- Options that the inputs share.
-CREATE TEMPORARY TABLE kafka_input (
-  unused STRING
-) WITH (
-  'connector' = 'kafka',
-  'properties.bootstrap.servers' = 'kafka:9092',
-  'properties.isolation.level' = 'read_committed',
-  'scan.startup.mode' = 'earliest-offset',
-  'scan.watermark.emit.strategy' = 'on-event',
-  'scan.watermark.idle-timeout' = '1 min',
-  'format' = 'json',
-  'json.timestamp-format.standard' = 'ISO-8601'
-);
-
 -- Each watermark is 1 ms more behind than the wait. Flink closes a window when the watermark reaches
 -- its last millisecond, so without that a window would close 1 ms early.
 CREATE TEMPORARY TABLE orders (
@@ -28,16 +14,34 @@ CREATE TEMPORARY TABLE orders (
   event_time TIMESTAMP_LTZ(3),
   read_at AS PROCTIME(),
   WATERMARK FOR event_time AS event_time - INTERVAL '3' MINUTE - INTERVAL '0.001' SECOND
-) WITH ('topic' = 'orders')
-LIKE kafka_input (EXCLUDING ALL INCLUDING OPTIONS);
+) WITH (
+  'connector' = 'kafka',
+  'topic' = 'orders',
+  'properties.bootstrap.servers' = 'kafka:9092',
+  'properties.isolation.level' = 'read_committed',
+  'scan.startup.mode' = 'earliest-offset',
+  'scan.watermark.emit.strategy' = 'on-event',
+  'scan.watermark.idle-timeout' = '1 min',
+  'format' = 'json',
+  'json.timestamp-format.standard' = 'ISO-8601'
+);
 
 CREATE TEMPORARY TABLE payments (
   payment_id BIGINT,
   order_id BIGINT,
   paid_at TIMESTAMP_LTZ(3),
   WATERMARK FOR paid_at AS paid_at - INTERVAL '3' MINUTE - INTERVAL '0.001' SECOND
-) WITH ('topic' = 'payments')
-LIKE kafka_input (EXCLUDING ALL INCLUDING OPTIONS);
+) WITH (
+  'connector' = 'kafka',
+  'topic' = 'payments',
+  'properties.bootstrap.servers' = 'kafka:9092',
+  'properties.isolation.level' = 'read_committed',
+  'scan.startup.mode' = 'earliest-offset',
+  'scan.watermark.emit.strategy' = 'on-event',
+  'scan.watermark.idle-timeout' = '1 min',
+  'format' = 'json',
+  'json.timestamp-format.standard' = 'ISO-8601'
+);
 
 CREATE TEMPORARY TABLE transactions (
   transaction_id STRING,
@@ -46,8 +50,17 @@ CREATE TEMPORARY TABLE transactions (
   event_time TIMESTAMP_LTZ(3),
   read_at AS PROCTIME(),
   WATERMARK FOR event_time AS event_time - INTERVAL '3' MINUTE - INTERVAL '0.001' SECOND
-) WITH ('topic' = 'transactions')
-LIKE kafka_input (EXCLUDING ALL INCLUDING OPTIONS);
+) WITH (
+  'connector' = 'kafka',
+  'topic' = 'transactions',
+  'properties.bootstrap.servers' = 'kafka:9092',
+  'properties.isolation.level' = 'read_committed',
+  'scan.startup.mode' = 'earliest-offset',
+  'scan.watermark.emit.strategy' = 'on-event',
+  'scan.watermark.idle-timeout' = '1 min',
+  'format' = 'json',
+  'json.timestamp-format.standard' = 'ISO-8601'
+);
 
 CREATE TEMPORARY TABLE devices (
   user_id STRING,
@@ -55,32 +68,68 @@ CREATE TEMPORARY TABLE devices (
   status STRING,
   event_time TIMESTAMP_LTZ(3),
   WATERMARK FOR event_time AS event_time - INTERVAL '3' MINUTE - INTERVAL '0.001' SECOND
-) WITH ('topic' = 'devices')
-LIKE kafka_input (EXCLUDING ALL INCLUDING OPTIONS);
+) WITH (
+  'connector' = 'kafka',
+  'topic' = 'devices',
+  'properties.bootstrap.servers' = 'kafka:9092',
+  'properties.isolation.level' = 'read_committed',
+  'scan.startup.mode' = 'earliest-offset',
+  'scan.watermark.emit.strategy' = 'on-event',
+  'scan.watermark.idle-timeout' = '1 min',
+  'format' = 'json',
+  'json.timestamp-format.standard' = 'ISO-8601'
+);
 
 CREATE TEMPORARY TABLE notifications (
   notification_id BIGINT,
   user_id STRING,
   event_time TIMESTAMP_LTZ(3),
   WATERMARK FOR event_time AS event_time - INTERVAL '3' MINUTE - INTERVAL '0.001' SECOND
-) WITH ('topic' = 'notifications')
-LIKE kafka_input (EXCLUDING ALL INCLUDING OPTIONS);
+) WITH (
+  'connector' = 'kafka',
+  'topic' = 'notifications',
+  'properties.bootstrap.servers' = 'kafka:9092',
+  'properties.isolation.level' = 'read_committed',
+  'scan.startup.mode' = 'earliest-offset',
+  'scan.watermark.emit.strategy' = 'on-event',
+  'scan.watermark.idle-timeout' = '1 min',
+  'format' = 'json',
+  'json.timestamp-format.standard' = 'ISO-8601'
+);
 
 CREATE TEMPORARY TABLE cpu (
   host STRING,
   cpu DOUBLE,
   event_time TIMESTAMP_LTZ(3),
   WATERMARK FOR event_time AS event_time - INTERVAL '1' MINUTE - INTERVAL '0.001' SECOND
-) WITH ('topic' = 'cpu')
-LIKE kafka_input (EXCLUDING ALL INCLUDING OPTIONS);
+) WITH (
+  'connector' = 'kafka',
+  'topic' = 'cpu',
+  'properties.bootstrap.servers' = 'kafka:9092',
+  'properties.isolation.level' = 'read_committed',
+  'scan.startup.mode' = 'earliest-offset',
+  'scan.watermark.emit.strategy' = 'on-event',
+  'scan.watermark.idle-timeout' = '1 min',
+  'format' = 'json',
+  'json.timestamp-format.standard' = 'ISO-8601'
+);
 
 CREATE TEMPORARY TABLE customer_changes (
   customer_id BIGINT,
   country STRING,
   since TIMESTAMP_LTZ(3),
   WATERMARK FOR since AS since - INTERVAL '3' MINUTE - INTERVAL '0.001' SECOND
-) WITH ('topic' = 'customer_changes')
-LIKE kafka_input (EXCLUDING ALL INCLUDING OPTIONS);
+) WITH (
+  'connector' = 'kafka',
+  'topic' = 'customer_changes',
+  'properties.bootstrap.servers' = 'kafka:9092',
+  'properties.isolation.level' = 'read_committed',
+  'scan.startup.mode' = 'earliest-offset',
+  'scan.watermark.emit.strategy' = 'on-event',
+  'scan.watermark.idle-timeout' = '1 min',
+  'format' = 'json',
+  'json.timestamp-format.standard' = 'ISO-8601'
+);
 
 CREATE TEMPORARY TABLE raw_orders (
   `raw` STRING
@@ -138,10 +187,15 @@ CREATE TEMPORARY TABLE balances (
   'value.format' = 'json'
 );
 
-CREATE TEMPORARY TABLE kafka_output (
-  unused STRING
+CREATE TEMPORARY TABLE late_orders (
+  order_id BIGINT,
+  customer_id BIGINT,
+  amount DECIMAL(12, 2),
+  event_time TIMESTAMP_LTZ(3)
 ) WITH (
   'connector' = 'kafka',
+  'topic' = 'late_orders',
+  'sink.transactional-id-prefix' = 'weir-sql-late_orders',
   'properties.bootstrap.servers' = 'kafka:9092',
   'sink.delivery-guarantee' = 'exactly-once',
   'properties.transaction.timeout.ms' = '600000',
@@ -149,23 +203,31 @@ CREATE TEMPORARY TABLE kafka_output (
   'json.timestamp-format.standard' = 'ISO-8601'
 );
 
-CREATE TEMPORARY TABLE late_orders (
-  order_id BIGINT,
-  customer_id BIGINT,
-  amount DECIMAL(12, 2),
-  event_time TIMESTAMP_LTZ(3)
-) WITH ('topic' = 'late_orders', 'sink.transactional-id-prefix' = 'weir-sql-late_orders')
-LIKE kafka_output (EXCLUDING ALL INCLUDING OPTIONS);
-
 CREATE TEMPORARY TABLE parsed_orders (
   order_id BIGINT,
   amount DECIMAL(12, 2),
   event_time TIMESTAMP_LTZ(3)
-) WITH ('topic' = 'parsed_orders', 'sink.transactional-id-prefix' = 'weir-sql-parsed_orders')
-LIKE kafka_output (EXCLUDING ALL INCLUDING OPTIONS);
+) WITH (
+  'connector' = 'kafka',
+  'topic' = 'parsed_orders',
+  'sink.transactional-id-prefix' = 'weir-sql-parsed_orders',
+  'properties.bootstrap.servers' = 'kafka:9092',
+  'sink.delivery-guarantee' = 'exactly-once',
+  'properties.transaction.timeout.ms' = '600000',
+  'format' = 'json',
+  'json.timestamp-format.standard' = 'ISO-8601'
+);
 
 CREATE TEMPORARY TABLE rejected_orders (
   reason STRING,
   `raw` STRING
-) WITH ('topic' = 'rejected_orders', 'sink.transactional-id-prefix' = 'weir-sql-rejected_orders')
-LIKE kafka_output (EXCLUDING ALL INCLUDING OPTIONS);
+) WITH (
+  'connector' = 'kafka',
+  'topic' = 'rejected_orders',
+  'sink.transactional-id-prefix' = 'weir-sql-rejected_orders',
+  'properties.bootstrap.servers' = 'kafka:9092',
+  'sink.delivery-guarantee' = 'exactly-once',
+  'properties.transaction.timeout.ms' = '600000',
+  'format' = 'json',
+  'json.timestamp-format.standard' = 'ISO-8601'
+);

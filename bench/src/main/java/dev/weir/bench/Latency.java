@@ -61,7 +61,8 @@ final class Latency implements Observer {
                                 folder.resolve("live.yaml"),
                                 WeirJobs.inputs(task, false) + WeirJobs.steps(workload)),
                         Map.of(),
-                        Map.of());
+                        Map.of(),
+                        PlanParser.Reach.SERVERS);
         Latency latency = new Latency();
         StreamExecutionEnvironment env =
                 StreamExecutionEnvironment.createLocalEnvironment(

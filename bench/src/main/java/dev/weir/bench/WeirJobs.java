@@ -97,7 +97,8 @@ final class WeirJobs {
                                 Files.writeString(
                                         task.scratch().resolve("job.yaml"), inputs(task, true)),
                                 Map.of(),
-                                Map.of())
+                                Map.of(),
+                                PlanParser.Reach.SERVERS)
                         .withOutputs(Map.of(Plan.RESULTS, Destination.DISCARD));
         StreamExecutionEnvironment env =
                 StreamExecutionEnvironment.createLocalEnvironment(

@@ -89,13 +89,12 @@ public record AlertStep(
 
     @Override
     public AlertRule rule() {
+        return new AlertRule(keyColumns, value, rows.type(value), grid(), thresholds);
+    }
+
+    public WindowGrid grid() {
         try {
-            return new AlertRule(
-                    keyColumns,
-                    value,
-                    rows.type(value),
-                    WindowGrid.sliding(averageOver, every),
-                    thresholds);
+            return WindowGrid.sliding(averageOver, every);
         } catch (BadValue e) {
             throw new IllegalArgumentException(e.reason(), e);
         }

@@ -3,11 +3,13 @@ package dev.weir.cli;
 import dev.weir.job.FlinkOptions;
 import dev.weir.job.Graph;
 import dev.weir.job.Plan;
+import dev.weir.job.PlanParser;
 import dev.weir.job.Safety;
 import dev.weir.jobfile.JobFileException;
 import dev.weir.ledger.Ledger;
 import dev.weir.ledger.Observer;
 import java.util.List;
+import java.util.Map;
 import org.apache.flink.api.common.JobExecutionResult;
 import org.apache.flink.client.program.ProgramParametrizationException;
 import org.apache.flink.configuration.Configuration;
@@ -39,7 +41,7 @@ public final class ClusterMain {
     }
 
     private void submit() throws Exception {
-        Plan plan = job.plan();
+        Plan plan = job.plan(Map.of(), PlanParser.Reach.SERVERS);
         StreamExecutionEnvironment env = StreamExecutionEnvironment.getExecutionEnvironment();
         Configuration options = FlinkOptions.of(plan, env.getConfiguration().toMap());
         // With high availability, an application's main runs again after a JobManager fails over.

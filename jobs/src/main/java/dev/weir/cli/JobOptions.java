@@ -24,9 +24,10 @@ final class JobOptions {
     @Option(names = "-D", paramLabel = "OPTION=VALUE", description = "Sets a Flink option.")
     Map<String, String> flink = new LinkedHashMap<>();
 
-    Plan plan() {
+    Plan plan(Map<String, String> more, PlanParser.Reach reach) {
         Map<String, String> all = new LinkedHashMap<>(overrides);
         flink.forEach((option, value) -> all.put("flink." + option, value));
-        return PlanParser.read(file, System.getenv(), all);
+        all.putAll(more);
+        return PlanParser.read(file, System.getenv(), all, reach);
     }
 }

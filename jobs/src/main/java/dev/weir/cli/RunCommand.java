@@ -5,6 +5,7 @@ import dev.weir.io.Destination;
 import dev.weir.io.file.FileDestination;
 import dev.weir.job.FlinkOptions;
 import dev.weir.job.Plan;
+import dev.weir.job.PlanParser;
 import dev.weir.job.Safety;
 import dev.weir.ledger.Observer;
 import dev.weir.ledger.Summary;
@@ -60,18 +61,29 @@ final class RunCommand implements Callable<Integer> {
             description = "The number of parallel subtasks (default 1).")
     private @Nullable Integer parallelism;
 
+    @Option(
+            names = "--trace",
+            description =
+                    "Shows, row by row, the watermark, the row's fate, and what is stored, sent and deleted. For small inputs; runs one subtask.")
+    private boolean trace;
+
     @Override
     public Integer call() throws Exception {
         if (parallelism != null && parallelism < 1) {
             throw new CommandLine.ParameterException(spec.commandLine(), "-p must be at least 1");
         }
-        Plan plan = out == null ? job.plan() : into(out, job.plan());
+        // The outputs that --out replaces need not be reachable, nor their variables set.
+        Plan plan =
+                out == null
+                        ? job.plan(Map.of(), PlanParser.Reach.SERVERS)
+                        : into(out, job.plan(Map.of("outputs", ""), PlanParser.Reach.SERVERS));
         try (StateFolder folder = StateFolder.open(state)) {
             Terminal terminal =
                     new Terminal(
                             plan,
                             spec.commandLine().getOut(),
                             spec.commandLine().getErr(),
+                            trace,
                             totals -> {
                                 writeSummary(totals);
                                 folder.onCheckpoint();
@@ -84,8 +96,10 @@ final class RunCommand implements Callable<Integer> {
                 return 0;
             }
             Configuration options = FlinkOptions.of(plan, folder.options());
-            if (parallelism != null) {
-                options.set(CoreOptions.DEFAULT_PARALLELISM, parallelism);
+            if (parallelism != null || trace) {
+                options.set(
+                        CoreOptions.DEFAULT_PARALLELISM,
+                        trace || parallelism == null ? 1 : parallelism);
             }
             folder.newest()
                     .ifPresent(
@@ -125,13 +139,16 @@ final class RunCommand implements Callable<Integer> {
         }
     }
 
-    private static Plan into(Path folder, Plan plan) {
+    private static Plan into(Path folder, Plan plan) throws IOException {
         Map<String, Destination> outputs = new LinkedHashMap<>();
         for (String name : Plan.OUTPUTS) {
             outputs.put(
                     name,
                     new FileDestination(
-                            folder.resolve(name).toAbsolutePath().normalize().toString(),
+                            Files.createDirectories(folder.resolve(name))
+                                    .toAbsolutePath()
+                                    .normalize()
+                                    .toString(),
                             Format.JSON));
         }
         return plan.withOutputs(outputs);

@@ -9,6 +9,7 @@ import dev.weir.job.Plan;
 import dev.weir.ledger.Notices;
 import dev.weir.ledger.Observer;
 import dev.weir.ledger.Summary;
+import dev.weir.ledger.Tracer;
 import java.io.PrintWriter;
 import java.time.Duration;
 import java.util.Arrays;
@@ -44,8 +45,15 @@ final class Terminal implements Observer {
     private boolean progressShown;
 
     private final Consumer<Summary> atCheckpoint;
+    private final @Nullable Trace trace;
 
-    Terminal(Plan plan, PrintWriter out, PrintWriter err, Consumer<Summary> atCheckpoint) {
+    Terminal(
+            Plan plan,
+            PrintWriter out,
+            PrintWriter err,
+            boolean traced,
+            Consumer<Summary> atCheckpoint) {
+        this.trace = traced ? new Trace(plan) : null;
         this.atCheckpoint = atCheckpoint;
         this.plan = plan;
         this.out = out;
@@ -82,9 +90,27 @@ final class Terminal implements Observer {
         atCheckpoint.accept(summary);
     }
 
+    @Override
+    public boolean wantsTrace() {
+        return trace != null;
+    }
+
+    @Override
+    public synchronized void onTrace(Tracer.Note note) {
+        requireNonNull(trace).add(note);
+    }
+
+    private void printPending() {
+        if (trace != null) {
+            trace.print(out);
+        }
+        tables.forEach(this::print);
+        out.flush();
+    }
+
     synchronized void tick() {
         if (!plan.isBounded()) {
-            tables.forEach(this::print);
+            printPending();
         }
         Duration elapsed = Duration.ofNanos(System.nanoTime() - startedAt);
         if (totals != null && interactive && elapsed.compareTo(QUIET) > 0) {
@@ -108,7 +134,7 @@ final class Terminal implements Observer {
 
     /** Prints what is left. Null if the job never started. */
     synchronized @Nullable Summary finish() {
-        tables.forEach(this::print);
+        printPending();
         if (totals == null) {
             return null;
         }

@@ -18,7 +18,15 @@ import picocli.CommandLine.ScopeType;
         mixinStandardHelpOptions = true,
         versionProvider = Weir.Version.class,
         description = "Runs Apache Flink jobs that account for every event.",
-        subcommands = {RunCommand.class, SqlCommand.class, InitCommand.class, StateCommand.class},
+        subcommands = {
+            RunCommand.class,
+            CheckCommand.class,
+            AdviseCommand.class,
+            SqlCommand.class,
+            InitCommand.class,
+            StateCommand.class,
+            CompletionCommand.class
+        },
         exitCodeListHeading = "%nExit status:%n",
         exitCodeList = {
             "0:done",

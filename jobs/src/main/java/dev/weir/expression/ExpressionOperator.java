@@ -47,7 +47,7 @@ final class ExpressionOperator extends CountingOperator<Event, Event> {
             } else if (Boolean.TRUE.equals(evaluations.get(0).of(row.values()))) {
                 send(row);
             } else {
-                books.count(row.input(), Figure.FILTERED, 1);
+                books.settle(row, Figure.FILTERED);
             }
         } catch (BadValue e) {
             books.reject(row, e.reason());

@@ -2,12 +2,12 @@ package dev.weir.format;
 
 import dev.weir.core.row.Event;
 import dev.weir.core.text.Encodings;
-import java.io.BufferedInputStream;
 import java.io.Closeable;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
+import java.io.PushbackInputStream;
 import java.nio.charset.Charset;
 import java.util.Arrays;
 import java.util.zip.GZIPInputStream;
@@ -40,10 +40,10 @@ public final class ByteWindow implements Closeable {
     private @Nullable String damage;
 
     public ByteWindow(InputStream file) throws IOException {
-        InputStream plain = new BufferedInputStream(file);
+        PushbackInputStream plain = new PushbackInputStream(file, 4);
         byte[] head = peek(plain);
         if (head.length > 2 && head[0] == 0x1F && head[1] == (byte) 0x8B) {
-            plain = new BufferedInputStream(new GZIPInputStream(plain, 1 << 16));
+            plain = new PushbackInputStream(new GZIPInputStream(plain, 1 << 16), 4);
             head = peek(plain);
         }
         Charset wide = Encodings.utf16(head, head.length);
@@ -55,10 +55,9 @@ public final class ByteWindow implements Closeable {
         marked |= wide != null;
     }
 
-    private static byte[] peek(InputStream stream) throws IOException {
-        stream.mark(4);
+    private static byte[] peek(PushbackInputStream stream) throws IOException {
         byte[] head = stream.readNBytes(4);
-        stream.reset();
+        stream.unread(head);
         return head;
     }
 
@@ -177,7 +176,17 @@ public final class ByteWindow implements Closeable {
             }
             length = cut > 0 ? cut : length;
         }
-        return new ByteWindow(Arrays.copyOfRange(buffer, start, start + length), line);
+        return slice(0, length);
+    }
+
+    /** A window of its own on a part of the current record. */
+    ByteWindow slice(int from, int to) {
+        return new ByteWindow(Arrays.copyOfRange(buffer, start + from, start + to), line);
+    }
+
+    /** Whether a damaged file ends at this index. */
+    boolean isCutAt(int index) throws IOException {
+        return damage != null && at(index) == END;
     }
 
     private ByteWindow(byte[] bytes, long line) {

@@ -70,6 +70,9 @@ final class CsvReader implements RecordReader {
             Event event = null;
             if (!splitter.isBlank()) {
                 splitter.expect(fewest, most);
+                if (swallowsARow()) {
+                    splitter.blameQuote();
+                }
                 event = decode();
             }
             splitter.consume();
@@ -80,6 +83,32 @@ final class CsvReader implements RecordReader {
         return window.endOfFile(events);
     }
 
+    /**
+     * Two stray quotes look like one quoted field. A line in it that is a valid row gives them
+     * away.
+     */
+    private boolean swallowsARow() throws IOException {
+        CsvSplitter lines = splitter.laterLines();
+        for (; lines != null && lines.split(); lines.consume()) {
+            lines.expect(fewest, most);
+            if (lines.flaw() == null && hasTypedValues(lines)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private boolean hasTypedValues(CsvSplitter line) {
+        try {
+            @Nullable Object[] values = values(line);
+            return (!layout.hasTime() || values[layout.time()] != null)
+                    && Arrays.stream(values)
+                            .anyMatch(value -> value != null && !(value instanceof String));
+        } catch (BadValue e) {
+            return false;
+        }
+    }
+
     private Event decode() {
         int start = window.start();
         int end = start + splitter.length();
@@ -88,19 +117,19 @@ final class CsvReader implements RecordReader {
             return events.rejected(window.line(), flaw, window.bytes(), start, end);
         }
         try {
-            return events.row(window.line(), values(), 0, window.bytes(), start, end);
+            return events.row(window.line(), values(splitter), 0, window.bytes(), start, end);
         } catch (BadValue e) {
             return events.rejected(window.line(), e.reason(), window.bytes(), start, end);
         }
     }
 
-    private @Nullable Object[] values() throws BadValue {
+    private @Nullable Object[] values(CsvSplitter record) throws BadValue {
         @Nullable Object[] values = new Object[places.length];
         for (int i = 0; i < places.length; i++) {
             try {
-                Object value = splitter.parse(places[i], parsers[i]);
+                Object value = record.parse(places[i], parsers[i]);
                 values[i] =
-                        padded && value instanceof String text && !splitter.isQuoted(places[i])
+                        padded && value instanceof String text && !record.isQuoted(places[i])
                                 ? text.strip()
                                 : value;
             } catch (BadValue e) {

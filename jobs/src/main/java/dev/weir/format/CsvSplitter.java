@@ -73,18 +73,14 @@ final class CsvSplitter {
         }
     }
 
-    /**
-     * Checks the number of fields. A record that spans lines is taken as an unclosed quote if its
-     * count is wrong, or if each of its lines would be a whole record by itself.
-     */
+    /** Checks the number of fields. A record that spans lines and fails has an unclosed quote. */
     void expect(int fewest, int most) throws IOException {
         if (flaw != null) {
             return;
         }
-        boolean fits = count >= fewest && isBlankFrom(most);
-        if (innerLines > 0 && (!fits || (most > 1 && eachLineHas(most)))) {
-            cutToLine(UNCLOSED);
-        } else if (!fits) {
+        if (window.isCutAt(length)) {
+            flaw = "the file is cut short in this row";
+        } else if (count < fewest || !isBlankFrom(most)) {
             flaw =
                     "the row has "
                             + count
@@ -93,22 +89,23 @@ final class CsvSplitter {
                             + most
                             + " are expected"
                             + (count > most ? "; quote a field that contains the delimiter" : "");
+            if (innerLines > 0) {
+                blameQuote();
+            }
         }
     }
 
-    private boolean eachLineHas(int fields) throws IOException {
-        int found = 1;
-        for (int i = 0; i < length; i++) {
-            if (window.endsLine(i)) {
-                if (found < fields) {
-                    return false;
-                }
-                found = 1;
-            } else if (window.at(i) == delimiter) {
-                found++;
-            }
-        }
-        return found >= fields;
+    /** A splitter of this record's lines after its first, or null if it has just one. */
+    @Nullable CsvSplitter laterLines() throws IOException {
+        return flaw != null || innerLines == 0
+                ? null
+                : new CsvSplitter(
+                        window.slice(window.lineEnd(0) + 1, length), (char) delimiter, unicode);
+    }
+
+    /** Takes the record to be its first line, with a quote that is not closed. */
+    void blameQuote() throws IOException {
+        cutToLine(UNCLOSED);
     }
 
     private boolean cutToLine(String why) throws IOException {

@@ -52,8 +52,11 @@ public interface Destination {
         return false;
     }
 
-    /** Refuses Flink settings, or a state of the destination, that would break its guarantee. */
-    default void check(Writing writing, ReadableConfig flink, boolean resuming) throws BadValue {}
+    /** Refuses Flink settings that would break its guarantee. */
+    default void check(ReadableConfig flink) throws BadValue {}
+
+    /** Looks at the place itself, and refuses one that cannot take these rows. Changes nothing. */
+    default void probe(Writing writing, boolean resuming) throws BadValue {}
 
     /** The checkpoint interval of an output that commits at checkpoints. */
     static Duration requireCheckpoints(ReadableConfig flink) throws BadValue {

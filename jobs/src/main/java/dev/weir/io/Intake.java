@@ -88,7 +88,7 @@ public final class Intake extends CountingOperator<Event, Event> {
         if (event.status() == Event.Status.REJECTED) {
             books.reject(event, requireNonNull(event.reason()));
         } else if (!event.isRow() && reading.tableKey() == null) {
-            books.count(event.input(), Figure.FILTERED, 1);
+            books.settle(event, Figure.FILTERED);
         } else {
             if (event.time() < held || sent == Time.NONE || ++rowsHeldFor >= HOLD_ROWS) {
                 sendWatermark();
@@ -98,6 +98,9 @@ public final class Intake extends CountingOperator<Event, Event> {
         }
         if (stamps) {
             held = Math.max(held, clock.watermark());
+        }
+        if (books.tracer() != null) {
+            sendWatermark();
         }
     }
 
@@ -121,6 +124,9 @@ public final class Intake extends CountingOperator<Event, Event> {
             sendWatermark();
         } else {
             held = Math.max(held, mark.getTimestamp());
+            if (books.tracer() != null) {
+                sendWatermark();
+            }
         }
     }
 

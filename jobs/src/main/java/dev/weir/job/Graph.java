@@ -28,10 +28,12 @@ public final class Graph {
                         env,
                         new Wiring.Job(
                                 plan.inputs(),
+                                plan.last().shape().schema(),
                                 plan.traits(),
                                 plan.meaning(),
                                 CacheSize.of(env.getConfiguration(), caches),
-                                plan.outputs().getOrDefault(Plan.RESULTS, console).isKeyed()));
+                                plan.outputs().getOrDefault(Plan.RESULTS, console).isKeyed(),
+                                observer));
         Accounts asRead = wiring.accounts();
 
         DataStream<Event> rows = wiring.read(plan.main(), plan.last().maxDrift());

@@ -24,7 +24,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Reads one entry of {@code inputs}. */
-public record InputParser(Path jobFolder, ZoneId zone, boolean connect) {
+public record InputParser(Path jobFolder, ZoneId zone, PlanParser.Reach reach) {
 
     public static final List<String> KEYS =
             List.of(
@@ -65,7 +65,7 @@ public record InputParser(Path jobFolder, ZoneId zone, boolean connect) {
         }
         if (Stream.of("file", "kafka", "jdbc").filter(kind -> input.get(kind).isPresent()).count()
                         != 1
-                && connect) {
+                && reach != PlanParser.Reach.NOTHING) {
             input.fail("give exactly one of file, kafka and jdbc");
         }
         if (input.get("kafka").isPresent()) {
@@ -80,7 +80,10 @@ public record InputParser(Path jobFolder, ZoneId zone, boolean connect) {
             }
             return new Input(
                     input.name(),
-                    KafkaFeed.parse(input.get("kafka"), input.get("idle-timeout"), connect),
+                    KafkaFeed.parse(
+                            input.get("kafka"),
+                            input.get("idle-timeout"),
+                            reach == PlanParser.Reach.SERVERS),
                     layout,
                     wait.duration(0));
         }
@@ -102,11 +105,11 @@ public record InputParser(Path jobFolder, ZoneId zone, boolean connect) {
         return new Input(input.name(), origin, layout, wait.duration(Time.FOREVER));
     }
 
-    private static SqlTable sqlTable(Value jdbc, Layout layout) {
+    private SqlTable sqlTable(Value jdbc, Layout layout) {
         int problems = jdbc.problems().count();
         SqlTable table = SqlTable.parse(jdbc);
         try {
-            if (jdbc.problems().count() == problems) {
+            if (reach == PlanParser.Reach.SERVERS && jdbc.problems().count() == problems) {
                 table.probe(layout.fields().stream().map(Field::from).toList());
             }
         } catch (BadValue e) {

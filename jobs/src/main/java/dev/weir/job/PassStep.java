@@ -49,10 +49,10 @@ record PassStep(Shape shape) implements Step.Last {
         @Override
         public void processElement(StreamRecord<Event> record) {
             Event row = record.getValue();
-            books.count(row.input(), Figure.USED, 1);
+            books.settle(row, Figure.USED);
             books.count(
                     row.input(), Figure.UNMATCHED, row.status() == Event.Status.UNMATCHED ? 1 : 0);
-            books.countResult();
+            books.countResult(row.values());
             send(identify ? accounts.identified(row.values(), row, null) : row.values());
         }
     }

@@ -34,16 +34,26 @@ public final class PlanParser {
             List.of("name", "time-zone", "inputs", "from", "steps", "outputs", "flink");
     public static final List<String> OUTPUT_KEYS = List.of("file", "kafka", "jdbc", "format");
 
+    /** How far the check goes beyond the job file's text. */
+    public enum Reach {
+        NOTHING,
+        FILES,
+        SERVERS
+    }
+
     private PlanParser() {}
 
     public static Plan read(
-            Path file, Map<String, String> environment, Map<String, String> overrides) {
+            Path file,
+            Map<String, String> environment,
+            Map<String, String> overrides,
+            Reach reach) {
         String defaultName = String.valueOf(file.getFileName()).replaceFirst("\\.\\w+$", "");
         return parse(
                 JobFile.read(file, environment, overrides),
                 requireNonNull(file.toAbsolutePath().getParent()),
                 defaultName,
-                true);
+                reach);
     }
 
     /** The plan of a {@link Plan#outline}: it has the steps, but nothing to read or write. */
@@ -52,12 +62,12 @@ public final class PlanParser {
                 JobFile.parse("the stored job", outline, Map.of(), Map.of()),
                 Path.of(""),
                 "stored",
-                false);
+                Reach.NOTHING);
     }
 
-    private static Plan parse(Value root, Path folder, String defaultName, boolean connect) {
+    private static Plan parse(Value root, Path folder, String defaultName, Reach reach) {
         root.allow(KEYS);
-        InputParser inputParser = new InputParser(folder, zone(root.get("time-zone")), connect);
+        InputParser inputParser = new InputParser(folder, zone(root.get("time-zone")), reach);
         Map<String, Input> inputs = new LinkedHashMap<>();
         Value declared = root.require("inputs", "name at least one file or topic");
         declared.entries().forEach(input -> inputs.put(input.name(), inputParser.parse(input)));

@@ -19,11 +19,27 @@ import org.apache.flink.configuration.ReadableConfig;
 /** Refuses, before a job is submitted, what would lose rows or mix them with an older run's. */
 public final class Safety {
 
+    private interface Check {
+        void run(Destination destination) throws BadValue;
+    }
+
     private Safety() {}
 
+    public static void enforce(
+            Path jobFile, Plan plan, ReadableConfig flink, boolean resuming, boolean hasTerminal) {
+        List<String> problems = new ArrayList<>(ofSettings(plan, flink, hasTerminal));
+        problems.addAll(ofPlaces(plan, resuming));
+        if (!problems.isEmpty()) {
+            throw new JobFileException(
+                    problems.stream()
+                            .distinct()
+                            .map(problem -> jobFile + ": " + problem)
+                            .collect(joining("\n")));
+        }
+    }
+
     /** On a terminal, a job without outputs shows all its rows, which is a home for them. */
-    public static List<String> problems(
-            Plan plan, ReadableConfig flink, boolean resuming, boolean hasTerminal) {
+    public static List<String> ofSettings(Plan plan, ReadableConfig flink, boolean hasTerminal) {
         List<String> problems = new ArrayList<>();
         if (!plan.isBounded() && !(hasTerminal && plan.outputs().isEmpty())) {
             for (String output : Plan.OUTPUTS) {
@@ -56,41 +72,40 @@ public final class Safety {
                                                 + destination.identity()
                                                 + "; give each its own");
                             }
+                            problem(plan, name, output -> output.check(flink))
+                                    .ifPresent(problems::add);
                         });
-        // In parallel, so that several unreachable servers cost one time-out.
-        List<CompletableFuture<Optional<String>>> checks =
+        return problems;
+    }
+
+    /** In parallel, so that several unreachable servers cost one time-out. */
+    public static List<String> ofPlaces(Plan plan, boolean resuming) {
+        List<CompletableFuture<Optional<String>>> probes =
                 plan.outputs().keySet().stream()
                         .map(
                                 name ->
                                         CompletableFuture.supplyAsync(
-                                                () -> check(plan, name, flink, resuming),
+                                                () ->
+                                                        problem(
+                                                                plan,
+                                                                name,
+                                                                output ->
+                                                                        output.probe(
+                                                                                plan.writing(name),
+                                                                                resuming)),
                                                 task -> new Thread(task).start()))
                         .toList();
-        checks.forEach(check -> check.join().ifPresent(problems::add));
-        return problems;
+        return probes.stream().flatMap(probe -> probe.join().stream()).toList();
     }
 
-    private static Optional<String> check(
-            Plan plan, String output, ReadableConfig flink, boolean resuming) {
+    private static Optional<String> problem(Plan plan, String output, Check check) {
         try {
-            requireNonNull(plan.outputs().get(output)).check(plan.writing(output), flink, resuming);
+            check.run(requireNonNull(plan.outputs().get(output)));
             return Optional.empty();
         } catch (BadValue e) {
             return Optional.of("outputs." + output + ": " + e.reason());
         } catch (IllegalArgumentException e) {
             return Optional.of("flink: " + e.getMessage());
-        }
-    }
-
-    public static void enforce(
-            Path jobFile, Plan plan, ReadableConfig flink, boolean resuming, boolean hasTerminal) {
-        List<String> problems = problems(plan, flink, resuming, hasTerminal);
-        if (!problems.isEmpty()) {
-            throw new JobFileException(
-                    problems.stream()
-                            .distinct()
-                            .map(problem -> jobFile + ": " + problem)
-                            .collect(joining("\n")));
         }
     }
 }

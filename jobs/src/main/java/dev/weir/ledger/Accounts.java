@@ -9,8 +9,9 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What an operator must know of the job's inputs to report on their rows. */
-public record Accounts(List<Account> inputs, ZoneId zone) implements Serializable {
+/** What an operator must know of the job's inputs and results to report on rows. */
+public record Accounts(List<Account> inputs, Schema results, ZoneId zone, Observer.Handle tracer)
+        implements Serializable {
 
     /** An input, with the columns that its rows have at one point of the job. */
     public record Account(String name, Positions positions, Schema schema)
@@ -20,7 +21,11 @@ public record Accounts(List<Account> inputs, ZoneId zone) implements Serializabl
     public Accounts withMainSchema(Schema schema) {
         List<Account> changed = new ArrayList<>(inputs);
         changed.set(0, new Account(inputs.get(0).name, inputs.get(0).positions, schema));
-        return new Accounts(List.copyOf(changed), zone);
+        return new Accounts(List.copyOf(changed), results, zone, tracer);
+    }
+
+    public boolean isTraced() {
+        return tracer.get().wantsTrace();
     }
 
     public String name(int input) {

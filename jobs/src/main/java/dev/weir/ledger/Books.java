@@ -23,11 +23,13 @@ public final class Books {
     private final List<JsonRows> rows;
     private final long[] figures;
     private final Map<String, Long> others = new HashMap<>();
+    private final @Nullable Tracer tracer;
     private long results;
 
     public Books(Accounts accounts, Consumer<@Nullable Object[]> ledger) {
         this.accounts = accounts;
         this.ledger = ledger;
+        this.tracer = accounts.isTraced() ? new Tracer(accounts) : null;
         this.rows =
                 accounts.inputs().stream()
                         .map(input -> new JsonRows(input.schema(), accounts.zone()))
@@ -39,12 +41,39 @@ public final class Books {
         figures[input * FIGURES.length + figure.ordinal()] += amount;
     }
 
-    public void countResult() {
+    /** Null unless the run is traced. */
+    public @Nullable Tracer tracer() {
+        return tracer;
+    }
+
+    public void settle(Event row, Figure fate) {
+        settle(row, fate, "");
+    }
+
+    private void settle(Event row, Figure fate, String reason) {
+        count(row.input(), fate, 1);
+        if (tracer != null) {
+            tracer.about(row);
+            tracer.note(
+                    fate.label(),
+                    reason
+                            + (row.stamp() > Time.START
+                                    ? " (watermark "
+                                            + Time.format(row.stamp(), accounts.zone())
+                                            + ")"
+                                    : ""));
+        }
+    }
+
+    public void countResult(@Nullable Object[] result) {
         results++;
+        if (tracer != null) {
+            tracer.sent(result);
+        }
     }
 
     public void late(Event row, long stamp, String reason) {
-        count(row.input(), Figure.LATE, 1);
+        settle(row, Figure.LATE, reason);
         ledger.accept(
                 Notices.late(
                         accounts.name(row.input()),
@@ -55,7 +84,7 @@ public final class Books {
     }
 
     public void reject(Event event, String reason) {
-        count(event.input(), Figure.REJECTED, 1);
+        settle(event, Figure.REJECTED, reason);
         byte[] raw =
                 event.raw() != null ? event.raw() : rows.get(event.input()).bytes(event.values());
         ledger.accept(

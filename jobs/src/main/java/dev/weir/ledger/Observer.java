@@ -1,5 +1,6 @@
 package dev.weir.ledger;
 
+import dev.weir.core.row.Event;
 import java.io.Serializable;
 import java.util.Map;
 import java.util.UUID;
@@ -15,6 +16,18 @@ public interface Observer {
 
     /** A checkpoint has completed. The totals may already include later rows. */
     default void onCheckpoint(Summary totals) {}
+
+    /**
+     * Whether operators are to call {@link #onTrace}, and to take rows and watermarks one by one.
+     */
+    default boolean wantsTrace() {
+        return false;
+    }
+
+    default void onTrace(Tracer.Note note) {}
+
+    /** A row that passes one of the taps of {@code weir advise}. */
+    default void onTap(String tap, Event row) {}
 
     /** A row of an output that goes to the terminal. */
     default void onRow(String output, @Nullable Object[] row) {}

@@ -11,8 +11,10 @@ import dev.weir.core.rule.Page;
 import dev.weir.core.rule.Rule;
 import dev.weir.ledger.Accounts;
 import dev.weir.ledger.CountingOperator;
+import dev.weir.ledger.Tracer;
 import dev.weir.wire.Meaning;
 import java.io.Serializable;
+import java.util.List;
 import org.apache.flink.metrics.MetricGroup;
 import org.apache.flink.runtime.state.StateInitializationContext;
 import org.apache.flink.runtime.state.StateSnapshotContext;
@@ -54,6 +56,7 @@ public class RuleOperator<I, O> extends CountingOperator<I, O> implements KeyCon
     private transient @Nullable Key key;
     private transient long watermark;
     private transient long sentWatermark;
+    private transient @Nullable Tracer tracer;
 
     public RuleOperator(Rule<I> rule, Setup setup) {
         super(setup.accounts);
@@ -73,6 +76,7 @@ public class RuleOperator<I, O> extends CountingOperator<I, O> implements KeyCon
         super.open();
         watermark = Time.NONE;
         sentWatermark = Time.NONE;
+        tracer = books.tracer();
         cache =
                 new PageCache(
                         new StoredPages(rule, this, this::onTimer),
@@ -98,6 +102,9 @@ public class RuleOperator<I, O> extends CountingOperator<I, O> implements KeyCon
     @Override
     public void processElement(StreamRecord<I> record) throws Exception {
         key = rule.keyOf(record.getValue());
+        if (tracer != null && record.getValue() instanceof Event row) {
+            tracer.about(row);
+        }
         rule.onInput(record.getValue(), this);
         wakeCached(watermark);
         cache.trim();
@@ -110,6 +117,9 @@ public class RuleOperator<I, O> extends CountingOperator<I, O> implements KeyCon
     @Override
     public void processWatermark(Watermark mark) throws Exception {
         watermark = mark.getTimestamp();
+        if (tracer != null) {
+            tracer.aboutWatermark(watermark);
+        }
         long time;
         do {
             time = Math.min(watermark, cache.nextDue());
@@ -192,17 +202,31 @@ public class RuleOperator<I, O> extends CountingOperator<I, O> implements KeyCon
     @Override
     public void put(long id, Page page) {
         cache.put(key(), id, page);
+        trace(id, page);
     }
 
     @Override
     public void remove(long id) {
         cache.remove(key(), id);
+        trace(id, null);
+    }
+
+    private void trace(long id, @Nullable Page page) {
+        if (tracer != null) {
+            tracer.page(
+                    key(), id, page == null ? List.of() : rule.describe(id, page, accounts.zone()));
+        }
+    }
+
+    @Override
+    public void settle(Event row, Figure fate) {
+        books.settle(row, fate);
     }
 
     @Override
     @SuppressWarnings("unchecked")
     public void emit(@Nullable Object[] result) {
-        books.countResult();
+        books.countResult(result);
         send((O) result);
     }
 

@@ -11,6 +11,7 @@ import dev.weir.io.Intake;
 import dev.weir.ledger.Accounts;
 import dev.weir.ledger.CountingOperator;
 import dev.weir.ledger.Notices;
+import dev.weir.ledger.Observer;
 import dev.weir.runtime.CacheSize;
 import dev.weir.runtime.PairOperator;
 import dev.weir.runtime.RuleOperator;
@@ -36,10 +37,12 @@ public final class Wiring {
      */
     public record Job(
             List<Input> inputs,
+            Schema results,
             Set<Step.Trait> traits,
             Meaning meaning,
             CacheSize cacheSize,
-            boolean identifyResults) {}
+            boolean identifyResults,
+            Observer.Handle observer) {}
 
     private record KeyOf<I>(Rule<I> rule) implements KeySelector<I, Key> {
         @Override
@@ -58,8 +61,8 @@ public final class Wiring {
         this.job = job;
         this.accounts =
                 new Accounts(
-                        job.inputs.stream().map(Input::account).toList(),
-                        job.inputs.get(0).layout().zone());
+                        job.inputs.stream().map(Input::account).toList(), job.results,
+                        job.inputs.get(0).layout().zone(), job.observer);
     }
 
     public Job job() {

@@ -37,13 +37,15 @@ final class CombineOperator extends AbstractStreamOperator<WindowInput>
     private final WindowRule rule;
     private final CacheSize cacheSize;
     private final boolean unbounded;
+    private final boolean traced;
 
     private transient @Nullable ListState<Long> watermarkState;
     private transient Combiner combiner;
     private transient long watermark;
     private transient boolean leftBehind;
 
-    CombineOperator(WindowRule rule, CacheSize cacheSize, boolean unbounded) {
+    CombineOperator(WindowRule rule, CacheSize cacheSize, boolean unbounded, boolean traced) {
+        this.traced = traced;
         this.rule = rule;
         this.cacheSize = cacheSize;
         this.unbounded = unbounded;
@@ -74,7 +76,7 @@ final class CombineOperator extends AbstractStreamOperator<WindowInput>
 
     @Override
     public void processElement(StreamRecord<Event> record) {
-        combiner.add(record.getValue(), leftBehind ? Time.END : watermark);
+        combiner.add(record.getValue(), leftBehind || traced ? Time.END : watermark);
     }
 
     @Override

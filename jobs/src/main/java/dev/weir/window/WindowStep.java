@@ -181,7 +181,11 @@ public record WindowStep(
                             rows,
                             "window-combine",
                             Codec.WINDOW_INPUT,
-                            new CombineOperator(windows, wiring.job().cacheSize(), unbounded));
+                            new CombineOperator(
+                                    windows,
+                                    wiring.job().cacheSize(),
+                                    unbounded,
+                                    wiring.accounts().isTraced()));
             return wiring.results(combined, name(), windows);
         }
         return wiring.results(rows, name(), (SessionRule) rule);

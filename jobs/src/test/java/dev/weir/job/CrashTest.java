@@ -25,7 +25,7 @@ class CrashTest {
 
     private Live crash(String job, int checkpointAfter, int failAfter) throws Exception {
         Plan plan =
-                PlanParser.read(Run.readyMade(job), Map.of(), Map.of())
+                PlanParser.read(Run.readyMade(job), Map.of(), Map.of(), PlanParser.Reach.SERVERS)
                         .withOutputs(
                                 Plan.OUTPUTS.stream()
                                         .collect(

@@ -8,8 +8,10 @@ import dev.weir.testing.Run;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.Map;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -31,7 +33,15 @@ class JobFileTest {
     }
 
     private String mistakes(String yaml, Object... more) throws IOException {
-        Run run = Run.yaml(yaml, scratch, more);
+        Run run =
+                Run.command(
+                        Stream.concat(
+                                        Stream.of(
+                                                "run",
+                                                Files.writeString(
+                                                        scratch.resolve("job.yaml"), yaml)),
+                                        Arrays.stream(more))
+                                .toArray());
         assertThat(run.status()).isEqualTo(2);
         return run.err().replace(scratch + "/", "");
     }
@@ -99,7 +109,7 @@ class JobFileTest {
             steps: [{lookup: {table: rows}}] | already in use
             inputs: {} | 'inputs' is given twice
             outputs: {results: discard} | give exactly one of
-            flink: {execution.checkpointing.interval: 0} | checkpoints, and those are off
+            outputs: {results: {file: rows.csv}} | is a file; an output is a folder
             flink: {parallelism.default: many} | parallelism.default
             password: hunter2: x | not valid YAML
             """)
@@ -140,7 +150,8 @@ class JobFileTest {
                                                 scratch.resolve("job.yaml"),
                                                 yaml.getBytes(charset)),
                                         Map.of(),
-                                        Map.of())
+                                        Map.of(),
+                                        PlanParser.Reach.SERVERS)
                                 .name())
                 .isEqualTo("caf\u00e9-x");
     }

@@ -54,7 +54,13 @@ class SavepointTest {
         try (Live live =
                 new Live(
                         Interrupted.inject(
-                                PlanParser.read(Run.readyMade(job), Map.of(), Map.of()), rows, -1),
+                                PlanParser.read(
+                                        Run.readyMade(job),
+                                        Map.of(),
+                                        Map.of(),
+                                        PlanParser.Reach.SERVERS),
+                                rows,
+                                -1),
                         Map.of("parallelism.default", "2"))) {
             Live.eventually(() -> assertThat(Interrupted.READ).hasSize(rows));
             Files.copy(

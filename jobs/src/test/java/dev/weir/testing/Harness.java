@@ -4,11 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.core.row.Event;
 import dev.weir.core.row.Key;
+import dev.weir.core.row.Schema;
 import dev.weir.core.rule.Change;
 import dev.weir.core.rule.Figure;
 import dev.weir.core.rule.Rule;
 import dev.weir.ledger.Accounts;
 import dev.weir.ledger.Notices;
+import dev.weir.ledger.Observer;
 import dev.weir.ledger.Positions;
 import dev.weir.runtime.CacheSize;
 import dev.weir.runtime.RuleOperator;
@@ -76,7 +78,9 @@ public final class Harness<I> implements AutoCloseable {
                         Stream.of("a", "b")
                                 .map(name -> new Accounts.Account(name, positions, Scenario.SCHEMA))
                                 .toList(),
-                        ZoneOffset.UTC);
+                        Schema.of(),
+                        ZoneOffset.UTC,
+                        Observer.Handle.NONE);
         RuleOperator.Setup setup =
                 new RuleOperator.Setup(
                         accounts,

@@ -65,7 +65,10 @@ public final class Live implements Observer, AutoCloseable {
 
     public static Plan plan(String yaml, Path folder) throws IOException {
         return PlanParser.read(
-                Files.writeString(folder.resolve("job.yaml"), yaml), Map.of(), Map.of());
+                Files.writeString(folder.resolve("job.yaml"), yaml),
+                Map.of(),
+                Map.of(),
+                PlanParser.Reach.SERVERS);
     }
 
     public static void eventually(org.awaitility.core.ThrowingRunnable assertion) {

@@ -77,6 +77,11 @@ public record AttachRule(ChangeColumns columns, int[] attachedKey, long ttl)
     }
 
     @Override
+    public long lateFrom(long time) {
+        return time + 1;
+    }
+
+    @Override
     public Page read(long id, BytesIn in) {
         return Roster.read(in);
     }

@@ -151,6 +151,11 @@ public final class AlertRule implements Rule<Event>, SlicedWindows.Listener {
     }
 
     @Override
+    public long lateFrom(long time) {
+        return windows.lateFrom(time);
+    }
+
+    @Override
     public Page read(long id, BytesIn in) {
         return id == WATCH ? Watch.read(in, thresholds.noDataAfter()) : windows.read(in);
     }

@@ -59,7 +59,7 @@ public record DeduplicateRule(int[] key, long within) implements Rule<Event> {
                 context.get(0) instanceof Seen stored ? stored : new Seen(new TreeSet<>(), within);
         Long earlier = seen.times.ceiling(Math.max(row.time(), stamp) - within);
         if (earlier != null && earlier <= row.time() + within) {
-            context.count(row.input(), Figure.DUPLICATE, 1);
+            context.settle(row, Figure.DUPLICATE);
             return;
         }
         context.forward(row);

@@ -188,6 +188,11 @@ public final class JoinRule implements Rule<Event> {
     }
 
     @Override
+    public long lateFrom(long time) {
+        return time + bounds.lateness() + 1;
+    }
+
+    @Override
     public Page read(long id, BytesIn in) {
         Rows page = new Rows();
         page.due = in.readLong();

@@ -120,7 +120,7 @@ public record LookupRule(
 
     private void update(Event entry, KeyContext context) {
         if (context.key().hasNull()) {
-            context.count(entry.input(), Figure.FILTERED, 1);
+            context.settle(entry, Figure.FILTERED);
             return;
         }
         context.use(entry);

@@ -44,8 +44,13 @@ public interface KeyContext {
 
     void count(int input, Figure figure, long rows);
 
+    /** Decides that a row is used, filtered or a duplicate. */
+    default void settle(Event row, Figure fate) {
+        count(row.input(), fate, 1);
+    }
+
     default void use(Event row) {
-        count(row.input(), Figure.USED, 1);
+        settle(row, Figure.USED);
         if (row.status() == Event.Status.UNMATCHED) {
             count(row.input(), Figure.UNMATCHED, 1);
         }

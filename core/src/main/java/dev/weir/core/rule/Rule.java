@@ -2,6 +2,7 @@ package dev.weir.core.rule;
 
 import dev.weir.core.row.BytesIn;
 import dev.weir.core.row.Key;
+import dev.weir.core.row.Time;
 import java.io.Serializable;
 import java.time.ZoneId;
 import java.util.List;
@@ -22,6 +23,13 @@ public interface Rule<I> extends Serializable {
 
     /** Must remove the page, or put it back with a due time after {@code now}. */
     void onDue(long id, Page page, long now, KeyContext context);
+
+    /**
+     * The lowest stamp at which a row of this time is late, or for sessions may be; END for none.
+     */
+    default long lateFrom(long time) {
+        return Time.END;
+    }
 
     /** Whether {@link #onIdle} has anything to do. Finding the keys for it reads all state. */
     default boolean actsWhenIdle() {

@@ -164,6 +164,11 @@ public final class SessionRule implements Rule<Event> {
     }
 
     @Override
+    public long lateFrom(long time) {
+        return time + 1;
+    }
+
+    @Override
     public Page read(long id, BytesIn in) {
         return Sessions.read(in, results.aggregates());
     }

@@ -4,6 +4,7 @@ import dev.weir.core.aggregate.Accumulator;
 import dev.weir.core.aggregate.Aggregates;
 import dev.weir.core.row.BytesIn;
 import dev.weir.core.row.Event;
+import dev.weir.core.row.Time;
 import dev.weir.core.rule.Figure;
 import dev.weir.core.rule.KeyContext;
 import dev.weir.core.rule.Page;
@@ -51,7 +52,7 @@ public final class SlicedWindows implements Serializable {
         long first = grid.first(row.time());
         long last = grid.last(row.time());
         if (first > last) {
-            context.count(row.input(), Figure.FILTERED, 1);
+            context.settle(row, Figure.FILTERED);
             return false;
         }
         long stamp = context.stampOf(row);
@@ -149,6 +150,12 @@ public final class SlicedWindows implements Serializable {
         long freed = grid.end(page.get(0).last()) + lateness;
         page.due = page.next == NO_WINDOW ? freed : Math.min(freed, grid.end(page.next));
         context.put(id, page);
+    }
+
+    public long lateFrom(long time) {
+        return grid.first(time) > grid.last(time)
+                ? Time.END
+                : grid.end(grid.first(time)) + lateness;
     }
 
     public Page read(BytesIn in) {

@@ -82,6 +82,11 @@ public final class WindowRule implements Rule<WindowInput> {
     }
 
     @Override
+    public long lateFrom(long time) {
+        return windows.lateFrom(time);
+    }
+
+    @Override
     public Page read(long id, BytesIn in) {
         return windows.read(in);
     }

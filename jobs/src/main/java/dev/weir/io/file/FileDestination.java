@@ -47,13 +47,18 @@ public record FileDestination(String folder, Format format) implements Destinati
     }
 
     @Override
-    public void check(Writing writing, ReadableConfig flink, boolean resuming) throws BadValue {
+    public void check(ReadableConfig flink) throws BadValue {
         Destination.requireCheckpoints(flink);
+    }
+
+    @Override
+    public void probe(Writing writing, boolean resuming) throws BadValue {
         org.apache.flink.core.fs.Path path = new org.apache.flink.core.fs.Path(folder);
         try {
             if (!path.getFileSystem().exists(path)) {
-                path.getFileSystem().mkdirs(path);
-            } else if (!path.getFileSystem().getFileStatus(path).isDir()) {
+                return;
+            }
+            if (!path.getFileSystem().getFileStatus(path).isDir()) {
                 throw new BadValue(folder + " is a file; an output is a folder of part files");
             } else if (!resuming
                     && Arrays.stream(path.getFileSystem().listStatus(path))

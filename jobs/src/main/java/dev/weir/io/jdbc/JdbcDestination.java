@@ -31,8 +31,12 @@ public record JdbcDestination(SqlTable table) implements Destination {
     }
 
     @Override
-    public void check(Writing writing, ReadableConfig flink, boolean resuming) throws BadValue {
+    public void check(ReadableConfig flink) throws BadValue {
         Destination.requireCheckpoints(flink);
+    }
+
+    @Override
+    public void probe(Writing writing, boolean resuming) throws BadValue {
         Statements statements = new Statements(table, writing.shape());
         try (Connection connection = table.dataSource().getConnection()) {
             // Everything is tried, and nothing is committed.

@@ -49,7 +49,7 @@ public record KafkaDestination(Topic topic) implements Destination {
     }
 
     @Override
-    public void check(Writing writing, ReadableConfig flink, boolean resuming) throws BadValue {
+    public void check(ReadableConfig flink) throws BadValue {
         long interval = Destination.requireCheckpoints(flink).toMillis();
         String timeout =
                 topic.properties(DEFAULTS).getProperty(ProducerConfig.TRANSACTION_TIMEOUT_CONFIG);
@@ -61,6 +61,10 @@ public record KafkaDestination(Topic topic) implements Destination {
                             + Durations.text(interval)
                             + "), or the broker aborts rows before they are committed; raise it under properties, or checkpoint more often");
         }
+    }
+
+    @Override
+    public void probe(Writing writing, boolean resuming) throws BadValue {
         topic.probe();
     }
 

@@ -1,0 +1,182 @@
+package dev.weir.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.advise.AdvicePage;
+import dev.weir.advise.Advisor;
+import dev.weir.core.row.Column;
+import dev.weir.core.row.Schema;
+import dev.weir.core.row.Time;
+import dev.weir.core.row.Type;
+import dev.weir.core.rule.Figure;
+import dev.weir.core.text.Durations;
+import dev.weir.format.JsonRows;
+import dev.weir.job.FlinkOptions;
+import dev.weir.job.Plan;
+import dev.weir.job.PlanParser;
+import dev.weir.jobfile.JobFileException;
+import dev.weir.ledger.Observer;
+import dev.weir.ledger.Summary;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import org.apache.flink.configuration.CheckpointingOptions;
+import org.apache.flink.configuration.Configuration;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+/** {@code weir advise}. */
+@Command(
+        name = "advise",
+        description =
+                "Replays a job's input, and shows what other waits, join bounds and alert thresholds would do. A topic is read from its start: setting to its present end. Nothing is written or committed.")
+final class AdviseCommand implements Callable<Integer> {
+
+    @Spec private CommandSpec spec = CommandSpec.create();
+    @Mixin private JobOptions job = new JobOptions();
+
+    @Option(names = "--json", description = "Prints JSON in place of tables.")
+    private boolean json;
+
+    @Option(
+            names = "--html",
+            paramLabel = "FILE",
+            description = "Also writes a page with charts, which needs no network.")
+    private @Nullable Path html;
+
+    @Override
+    public Integer call() throws Exception {
+        Plan stated = job.plan(Map.of("outputs", ""), PlanParser.Reach.FILES);
+        if (!stated.main().layout().hasTime()) {
+            throw new JobFileException(
+                    job.file
+                            + ": advice is about event time; give the input '"
+                            + stated.main().name()
+                            + "' a time: column");
+        }
+        Advisor advisor =
+                new Advisor(stated, job.plan(Advisor.overrides(stated), PlanParser.Reach.SERVERS));
+        Plan replay = advisor.replay();
+        Configuration options = FlinkOptions.of(replay, Map.of("restart-strategy.type", "none"));
+        options.removeConfig(CheckpointingOptions.CHECKPOINTING_INTERVAL);
+        try (Observer.Handle observer = Observer.Handle.register(advisor);
+                EmbeddedFlink flink = EmbeddedFlink.start(replay, options, observer)) {
+            flink.awaitEnd(Duration.ofMillis(Time.MAX_DURATION));
+        }
+        Map<String, Object> report = advisor.report();
+        if (html != null) {
+            Files.writeString(html, AdvicePage.html(report));
+        }
+        report.remove("series");
+        if (json) {
+            spec.commandLine().getOut().println(JsonRows.tree(report, true));
+        } else {
+            print(report);
+        }
+        Summary summary = advisor.summary();
+        summary.causes().stream()
+                .limit(1)
+                .forEach(
+                        cause ->
+                                spec.commandLine()
+                                        .getErr()
+                                        .println(
+                                                "warning: "
+                                                        + summary.total(Figure.REJECTED)
+                                                        + " rejected rows are left out, such as "
+                                                        + TextTable.printable(cause.example())));
+        return summary.whollyRejected().isEmpty() ? 0 : Weir.FAILED;
+    }
+
+    private void print(Map<String, Object> report) {
+        List<Object> delays = new ArrayList<>();
+        map(report.get("inputs"))
+                .forEach(
+                        (name, input) -> {
+                            Map<?, ?> partitions = map(map(input).remove("partitions"));
+                            delays.add(labelled(name, input));
+                            if (partitions.size() > 1) {
+                                partitions.forEach(
+                                        (partition, figures) ->
+                                                delays.add(
+                                                        labelled(name + "/" + partition, figures)));
+                            }
+                        });
+        table("how far rows are behind the newest before them", delays);
+        table("what each watermark-wait would do", report.get("waits"));
+        if (report.get("smallest_wait_ms") instanceof Map<?, ?> smallest) {
+            smallest.forEach(
+                    (share, wait) ->
+                            spec.commandLine()
+                                    .getOut()
+                                    .println(
+                                            "The smallest wait for "
+                                                    + share
+                                                    + "% of rows is "
+                                                    + Durations.text((Long) wait)
+                                                    + "."));
+            spec.commandLine().getOut().println();
+        }
+        table(
+                "what each between: would keep, of the matches within the widest",
+                report.get("bounds"));
+        table("what each smoothing and threshold would raise", report.get("alerts"));
+    }
+
+    private static Map<?, ?> map(@Nullable Object value) {
+        return (Map<?, ?>) requireNonNull(value);
+    }
+
+    private static Map<Object, Object> labelled(Object input, Object figures) {
+        Map<Object, Object> row = new LinkedHashMap<>(Map.of("input", input));
+        row.putAll(map(figures));
+        return row;
+    }
+
+    private void table(String title, @Nullable Object rows) {
+        if (!(rows instanceof List<?> list)) {
+            return;
+        }
+        List<String> names =
+                list.stream()
+                        .flatMap(row -> map(row).keySet().stream())
+                        .map(String::valueOf)
+                        .distinct()
+                        .toList();
+        Schema columns =
+                new Schema(
+                        names.stream()
+                                .map(
+                                        name ->
+                                                new Column(
+                                                        name.replaceFirst("_ms$", ""),
+                                                        name.equals("input")
+                                                                ? Type.STRING
+                                                                : Type.DOUBLE))
+                                .toList());
+        TextTable table =
+                new TextTable(title, columns, ZoneOffset.UTC, spec.commandLine().getOut());
+        list.forEach(
+                row ->
+                        table.add(
+                                names.stream()
+                                        .map(name -> cell(name, map(row).get(name)))
+                                        .toArray()));
+        table.print();
+        spec.commandLine().getOut().println();
+    }
+
+    private static Object cell(String name, @Nullable Object value) {
+        return value == null ? "-" : name.endsWith("_ms") ? Durations.text((Long) value) : value;
+    }
+}

@@ -1,0 +1,60 @@
+package dev.weir.cli;
+
+import dev.weir.job.FlinkOptions;
+import dev.weir.job.Plan;
+import dev.weir.job.PlanParser;
+import dev.weir.job.Review;
+import dev.weir.job.Safety;
+import java.io.PrintWriter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import org.apache.flink.configuration.Configuration;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+/** {@code weir check}. */
+@Command(
+        name = "check",
+        description = "Checks a job without running it, and reviews its design in plain words.")
+final class CheckCommand implements Callable<Integer> {
+
+    @Spec private CommandSpec spec = CommandSpec.create();
+    @Mixin private JobOptions job = new JobOptions();
+
+    @Option(
+            names = "--connect",
+            description = "Also checks that its topics and tables can be reached and used.")
+    private boolean connect;
+
+    @Override
+    public Integer call() {
+        Plan plan = job.plan(Map.of(), connect ? PlanParser.Reach.SERVERS : PlanParser.Reach.FILES);
+        PrintWriter out = spec.commandLine().getOut();
+        Review.of(plan)
+                .forEach(
+                        (heading, lines) -> {
+                            out.println(heading);
+                            lines.forEach(line -> out.println("  " + line));
+                        });
+        Configuration options = FlinkOptions.of(plan, Map.of());
+        List<String> refused = new ArrayList<>(Safety.ofSettings(plan, options, true));
+        refused.addAll(connect ? Safety.ofPlaces(plan, true) : List.of());
+        List<String> onCluster =
+                Safety.ofSettings(plan, options, false).stream()
+                        .filter(problem -> !refused.contains(problem))
+                        .toList();
+        if (!onCluster.isEmpty()) {
+            out.println("missing for a cluster");
+            onCluster.forEach(problem -> out.println("  " + problem));
+        }
+        out.println(refused.isEmpty() ? "\n" + job.file + " is valid." : "");
+        out.flush();
+        refused.forEach(problem -> spec.commandLine().getErr().println(job.file + ": " + problem));
+        return refused.isEmpty() ? 0 : Weir.WRONG_USE;
+    }
+}
