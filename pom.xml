@@ -235,12 +235,10 @@
                   <compilerArgs>
                     <arg>-Werror</arg>
                     <arg>-Xlint:rawtypes,unchecked,-options</arg>
-                    <!-- Allows sun.misc.Signal, the only way to handle Ctrl-C before shutdown hooks run. -->
-                    <arg>-XDignore.symbol.file</arg>
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
-                    <!-- Rows are arrays by design, and are never compared with equals. -->
-                    <arg>-Xplugin:ErrorProne -Xep:ArrayRecordComponent:OFF -Xep:NullAway:ERROR -XepOpt:NullAway:OnlyNullMarked=true -XepOpt:NullAway:KnownInitializers=org.apache.flink.streaming.api.operators.AbstractStreamOperator.open,org.apache.flink.streaming.api.operators.AbstractStreamOperator.initializeState,org.apache.flink.api.common.functions.AbstractRichFunction.open,org.apache.flink.table.functions.UserDefinedFunction.open</arg>
+                    <!-- Rows are arrays by design, and enums index arrays of counts. -->
+                    <arg>-Xplugin:ErrorProne -Xep:ArrayRecordComponent:OFF -Xep:EnumOrdinal:OFF -Xep:NullAway:ERROR -XepOpt:NullAway:OnlyNullMarked=true -XepOpt:NullAway:KnownInitializers=org.apache.flink.streaming.api.operators.AbstractStreamOperator.open,org.apache.flink.streaming.api.operators.AbstractStreamOperator.initializeState,org.apache.flink.api.common.functions.AbstractRichFunction.open,org.apache.flink.table.functions.UserDefinedFunction.open</arg>
                   </compilerArgs>
                   <annotationProcessorPaths>
                     <path>

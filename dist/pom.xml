@@ -206,6 +206,11 @@
       </plugin>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
+        <configuration>
+          <systemPropertyVariables>
+            <weir.version>${project.version}</weir.version>
+          </systemPropertyVariables>
+        </configuration>
         <executions>
           <execution>
             <goals>

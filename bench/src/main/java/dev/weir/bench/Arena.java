@@ -52,6 +52,7 @@ final class Arena {
                         List.of(
                                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                                 "-XX:+UseParallelGC",
+                                "-XX:+UseTransparentHugePages",
                                 "-Xms3g",
                                 "-Xmx3g",
                                 "--add-opens=java.base/java.util=ALL-UNNAMED",

@@ -1,5 +1,6 @@
 package dev.weir.bench;
 
+import java.lang.management.CompilationMXBean;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -25,6 +26,7 @@ public final class Contender {
                             args[at + 1],
                             Long.parseLong(args[at + 2]),
                             Path.of(args[at + 3]));
+            awaitCompiler();
             System.out.println(STARTED);
             long cpu = system.getProcessCpuTime();
             long wall = System.nanoTime();
@@ -40,6 +42,14 @@ public final class Contender {
                 .filter(line -> line.startsWith("VmHWM"))
                 .forEach(System.out::println);
         System.exit(0);
+    }
+
+    /** On two busy cores, the compiler is still working off the warm-up when that ends. */
+    private static void awaitCompiler() throws InterruptedException {
+        CompilationMXBean compiler = ManagementFactory.getCompilationMXBean();
+        for (long before = -1; before != compiler.getTotalCompilationTime(); Thread.sleep(300)) {
+            before = compiler.getTotalCompilationTime();
+        }
     }
 
     private static void run(String name, Task task) throws Exception {

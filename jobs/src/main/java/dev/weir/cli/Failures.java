@@ -44,11 +44,12 @@ final class Failures {
     }
 
     private static String message(Throwable error) {
-        boolean bare =
-                error.getMessage() == null
-                        || error instanceof FileSystemException
-                        || error instanceof Error;
-        return (bare ? error.toString() : error.getMessage()).lines().findFirst().orElse("");
+        String message = error.getMessage();
+        boolean bare = error instanceof FileSystemException || error instanceof Error;
+        return (bare || message == null ? error.toString() : message)
+                .lines()
+                .findFirst()
+                .orElse("");
     }
 
     private static List<Throwable> chain(Throwable error) {

@@ -1,30 +1,39 @@
 package dev.weir.cli;
 
+import java.lang.reflect.Method;
+import java.lang.reflect.Proxy;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
-import sun.misc.Signal;
-import sun.misc.SignalHandler;
 
-/** Catches Ctrl-C and SIGTERM. A shutdown hook would race with Flink's, which delete its files. */
+/**
+ * Catches Ctrl-C and SIGTERM. A shutdown hook would race with Flink's, which delete its files. The
+ * JDK exports sun.misc.Signal for this, but javac warns of it in a way that cannot be suppressed.
+ */
 final class StopSignal implements AutoCloseable {
 
     private final AtomicBoolean raised = new AtomicBoolean();
-    private final Map<Signal, SignalHandler> previous = new HashMap<>();
+    private final Map<Object, Object> previous = new HashMap<>();
+    private final Method handle;
 
-    StopSignal() {
+    StopSignal() throws ReflectiveOperationException {
+        Class<?> signalType = Class.forName("sun.misc.Signal");
+        Class<?> handlerType = Class.forName("sun.misc.SignalHandler");
+        handle = signalType.getMethod("handle", signalType, handlerType);
+        Object handler =
+                Proxy.newProxyInstance(
+                        getClass().getClassLoader(),
+                        new Class<?>[] {handlerType},
+                        (proxy, method, arguments) -> {
+                            if (raised.getAndSet(true)) {
+                                System.exit(Weir.STOPPED);
+                            }
+                            return null;
+                        });
         for (String name : List.of("INT", "TERM")) {
-            Signal signal = new Signal(name);
-            previous.put(
-                    signal,
-                    Signal.handle(
-                            signal,
-                            caught -> {
-                                if (raised.getAndSet(true)) {
-                                    System.exit(Weir.STOPPED);
-                                }
-                            }));
+            Object signal = signalType.getConstructor(String.class).newInstance(name);
+            previous.put(signal, handle.invoke(null, signal, handler));
         }
     }
 
@@ -33,7 +42,9 @@ final class StopSignal implements AutoCloseable {
     }
 
     @Override
-    public void close() {
-        previous.forEach(Signal::handle);
+    public void close() throws ReflectiveOperationException {
+        for (Map.Entry<Object, Object> signal : previous.entrySet()) {
+            handle.invoke(null, signal.getKey(), signal.getValue());
+        }
     }
 }

@@ -36,7 +36,7 @@ final class Terminal implements Observer {
     private final PrintWriter out;
     private final PrintWriter err;
     private final Map<String, TextTable> tables = new LinkedHashMap<>();
-    private final boolean interactive = System.console() != null;
+    private final boolean interactive = Boolean.getBoolean("weir.terminal");
     private final long startedAt = System.nanoTime();
 
     private @Nullable Supplier<Summary> totals;

@@ -8,6 +8,9 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.PushbackInputStream;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 import java.nio.charset.Charset;
 import java.util.Arrays;
 import java.util.zip.GZIPInputStream;
@@ -28,6 +31,9 @@ public final class ByteWindow implements Closeable {
 
     /** How much of a file's start is looked at to tell how it is written. */
     static final int HEAD_BYTES = 256 << 10;
+
+    private static final VarHandle EIGHT_BYTES =
+            MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
     private final InputStream in;
     private byte[] buffer = new byte[HEAD_BYTES];
@@ -119,7 +125,11 @@ public final class ByteWindow implements Closeable {
         int index = from;
         while (at(index) >= 0) {
             byte[] bytes = buffer;
-            for (int i = start + index; i < limit; i++) {
+            int i = start + index;
+            while (i + Long.BYTES <= limit && !hasControl((long) EIGHT_BYTES.get(bytes, i))) {
+                i += Long.BYTES;
+            }
+            for (; i < limit; i++) {
                 if (bytes[i] <= '\r' && (bytes[i] == '\n' || bytes[i] == '\r')) {
                     return i - start;
                 }
@@ -127,6 +137,11 @@ public final class ByteWindow implements Closeable {
             index = limit - start;
         }
         return index;
+    }
+
+    /** Whether any of eight bytes is a CR or lower. */
+    private static boolean hasControl(long bytes) {
+        return ((bytes - 0x0E0E0E0E0E0E0E0EL) & ~bytes & 0x8080808080808080L) != 0;
     }
 
     /** Moves past a record, which holds this many line ends, and past the line end after it. */

@@ -50,6 +50,7 @@ public final class JsonDecoder {
     /** For JSON's own numbers, whose point is a decimal point whatever the file's strings do. */
     private final ValueParser[] numberParsers;
 
+    private final FlatJson flat;
     private @Nullable Habits learning;
 
     public JsonDecoder(Layout layout, Habits habits) {
@@ -75,6 +76,9 @@ public final class JsonDecoder {
                 route(column, path);
             }
         }
+        Map<String, int[]> topLevel = new HashMap<>();
+        root.children.forEach((name, branch) -> topLevel.put(name, branch.columns));
+        this.flat = new FlatJson(topLevel, textParsers, numberParsers);
     }
 
     private void route(int column, List<String> path) {
@@ -90,7 +94,7 @@ public final class JsonDecoder {
     void observe(byte[] bytes, int start, int end, Habits habits) {
         learning = habits;
         try {
-            decode(bytes, start, end);
+            decodeAny(bytes, start, end);
         } catch (BadValue e) {
             // A broken record shows nothing; it is rejected when it is read.
         } finally {
@@ -99,6 +103,11 @@ public final class JsonDecoder {
     }
 
     public @Nullable Object[] decode(byte[] bytes, int start, int end) throws BadValue {
+        @Nullable Object[] values = flat.decode(bytes, start, end);
+        return values != null ? values : decodeAny(bytes, start, end);
+    }
+
+    @Nullable Object[] decodeAny(byte[] bytes, int start, int end) throws BadValue {
         if (end - start > EventMaker.MAX_RECORD_BYTES) {
             throw new BadValue(EventMaker.TOO_LARGE);
         }

@@ -9,7 +9,6 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.StreamWriteFeature;
 import com.fasterxml.jackson.core.io.SerializedString;
 import dev.weir.core.row.Schema;
-import dev.weir.core.row.Time;
 import dev.weir.core.row.Type;
 import dev.weir.core.row.Values;
 import java.io.ByteArrayOutputStream;
@@ -36,18 +35,17 @@ public final class JsonRows {
     private final ZoneId zone;
     private final SerializedString[] names;
 
-    /** Each column's last time and its text: a window's bounds repeat for every key. */
-    private final long[] recentTimes;
-
-    private final @Nullable SerializedString[] recentTexts;
+    private final TimeText[] times;
 
     public JsonRows(Schema schema, ZoneId zone) {
         this.schema = schema;
         this.zone = zone;
         this.names =
                 schema.names().stream().map(SerializedString::new).toArray(SerializedString[]::new);
-        this.recentTimes = new long[schema.size()];
-        this.recentTexts = new SerializedString[schema.size()];
+        this.times =
+                schema.columns().stream()
+                        .map(column -> new TimeText(zone))
+                        .toArray(TimeText[]::new);
     }
 
     public RowWriter writer(OutputStream out) throws IOException {
@@ -106,11 +104,7 @@ public final class JsonRows {
             json.writeFieldName(names[i]);
             Type type = schema.type(i);
             if (type.kind() == Type.Kind.TIMESTAMP && row[i] instanceof Long time) {
-                if (recentTexts[i] == null || recentTimes[i] != time) {
-                    recentTimes[i] = time;
-                    recentTexts[i] = new SerializedString(Time.format(time, zone));
-                }
-                json.writeString(recentTexts[i]);
+                times[i].write(json, time);
             } else {
                 writeValue(json, row[i], type, zone);
             }

@@ -20,19 +20,12 @@ final class JsonSplitter {
 
     /** Whether the file has a record on each line, which is the fastest form to read. */
     static boolean hasLines(ByteWindow window) throws IOException {
-        JsonSplitter sample = new JsonSplitter(window.head(), false);
+        ByteWindow head = window.head();
+        JsonSplitter lines = new JsonSplitter(head, true);
         int balance = 0;
-        long previousLine = 0;
-        for (int i = 0; i < 20 && sample.split(); i++) {
-            boolean alone =
-                    sample.innerLines == 0
-                            && sample.window.line() > previousLine
-                            && sample.endsLine();
-            if (sample.window.at(0) == '{') {
-                balance += alone ? 1 : -1;
-            }
-            previousLine = sample.window.line();
-            sample.consume();
+        for (int i = 0; i < 20 && lines.split(); i++, lines.consume()) {
+            JsonSplitter line = new JsonSplitter(head.slice(0, lines.length), false);
+            balance += head.at(0) == '{' && line.split() && line.isWholeLine() ? 1 : -1;
         }
         int first = 0;
         while (window.at(first) >= 0 && window.at(first) <= ' ') {
@@ -41,12 +34,12 @@ final class JsonSplitter {
         return window.at(first) != '[' && balance > 0;
     }
 
-    private boolean endsLine() throws IOException {
+    private boolean isWholeLine() throws IOException {
         int at = length;
         while (window.at(at) == ' ' || window.at(at) == '\t') {
             at++;
         }
-        return window.at(at) < ' ';
+        return window.at(length - 1) == '}' && window.at(at) == ByteWindow.END;
     }
 
     /** Moves to the next record and finds its end; false at the end of the file. */

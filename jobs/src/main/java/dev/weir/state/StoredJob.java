@@ -18,6 +18,7 @@ import java.nio.file.Path;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import org.apache.flink.api.common.functions.OpenContext;
@@ -73,6 +74,8 @@ public final class StoredJob {
                                     describer,
                                     Codec.KEY.info(),
                                     Codec.ROW.info())
+                            // Flink's reader sends a null for a key that gives no row.
+                            .filter(Objects::nonNull)
                             .executeAndCollect()) {
                 rows.forEachRemaining(out);
             }

@@ -51,7 +51,7 @@ public final class Aggregates implements Serializable {
     public void add(Accumulator[] totals, Event row) {
         for (int i = 0; i < totals.length; i++) {
             int column = aggregates[i].column();
-            Object value = column == Aggregate.EVERY_ROW ? Boolean.TRUE : row.value(column);
+            Object value = column == Aggregate.EVERY_ROW ? row : row.value(column);
             if (value != null) {
                 totals[i].add(value, row);
             }

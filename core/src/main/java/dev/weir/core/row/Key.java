@@ -14,6 +14,11 @@ public final class Key {
     private final @Nullable Object[] values;
     private final int hash;
 
+    /**
+     * Whether it is one small integer, which the hash then identifies without a look at the value.
+     */
+    private final boolean hashIsExact;
+
     public Key(@Nullable Object[] values) {
         this.values = values;
         int sum = 1;
@@ -21,6 +26,10 @@ public final class Key {
             sum = 31 * sum + Values.stableHash(value);
         }
         this.hash = sum;
+        this.hashIsExact =
+                values.length == 1
+                        && values[0] instanceof Long number
+                        && number >>> Integer.SIZE == 0;
     }
 
     public static Key of(Event row, int[] columns) {
@@ -65,7 +74,9 @@ public final class Key {
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof Key key && hash == key.hash && Arrays.equals(values, key.values);
+        return other instanceof Key key
+                && hash == key.hash
+                && ((hashIsExact && key.hashIsExact) || Arrays.equals(values, key.values));
     }
 
     @Override

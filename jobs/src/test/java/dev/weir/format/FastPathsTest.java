@@ -1,0 +1,107 @@
+package dev.weir.format;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.weir.core.row.Schema;
+import dev.weir.core.row.Time;
+import dev.weir.core.row.Type;
+import dev.weir.core.text.BadValue;
+import dev.weir.core.text.Habits;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Random;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+
+/** The fast paths give what the libraries give. */
+class FastPathsTest {
+
+    private interface Decoding {
+        Object[] run() throws BadValue;
+    }
+
+    private static String outcome(Decoding decoding) {
+        try {
+            return Arrays.toString(decoding.run());
+        } catch (BadValue e) {
+            return e.reason();
+        }
+    }
+
+    @Property(tries = 300, seed = "18")
+    void flatJsonAgreesWithJackson(@ForAll long seed) {
+        Random random = new Random(seed);
+        List<Field> fields =
+                List.of(
+                        new Field("a", Type.BIGINT, "a", null),
+                        new Field("b", Type.STRING, "b", null),
+                        new Field("c", Type.decimal(9, 2), "c", null),
+                        new Field("d", Type.STRING, "c.d", null));
+        JsonDecoder decoder =
+                new JsonDecoder(
+                        new Layout(fields, Layout.NO_TIME, ZoneOffset.UTC, 0, true),
+                        new Habits(false));
+        List<String> values =
+                List.of(
+                        "1",
+                        "-20",
+                        "0",
+                        "0.5",
+                        "-0.25",
+                        "\"7\"",
+                        "\"\"",
+                        "null",
+                        "1e2",
+                        "true",
+                        "\"a\\\"b\"",
+                        "{\"d\":1}",
+                        "\"}\"",
+                        "1".repeat(255) + ".5");
+        for (int record = 0; record < 200; record++) {
+            String json =
+                    random.ints(random.nextInt(5), 0, 4)
+                            .mapToObj(
+                                    name ->
+                                            "\""
+                                                    + "abcx".charAt(name)
+                                                    + "\":"
+                                                    + " ".repeat(random.nextInt(2))
+                                                    + values.get(
+                                                            random.nextInt(
+                                                                    random.nextBoolean()
+                                                                            ? 3
+                                                                            : values.size())))
+                            .collect(joining(",", "{", "}"));
+            byte[] bytes = json.getBytes(UTF_8);
+            if (random.nextBoolean()) {
+                bytes[random.nextInt(bytes.length)] =
+                        (byte)
+                                (random.nextBoolean()
+                                        ? random.nextInt()
+                                        : "\"{}:,.-0n \\".charAt(random.nextInt(11)));
+            }
+            assertThat(outcome(() -> decoder.decode(bytes, 0, bytes.length)))
+                    .as(json)
+                    .isEqualTo(outcome(() -> decoder.decodeAny(bytes, 0, bytes.length)));
+        }
+    }
+
+    @Property(tries = 500, seed = "19")
+    void timesAreWrittenAsJavaTimeWritesThem(@ForAll long seed) {
+        Random random = new Random(seed);
+        ZoneId zone =
+                ZoneId.of(
+                        List.of("UTC", "Asia/Kolkata", "Europe/Amsterdam", "Africa/Monrovia")
+                                .get(random.nextInt(4)));
+        JsonRows json = new JsonRows(Schema.of().plus("t", Type.TIMESTAMP), zone);
+        long time = random.nextLong() >> (15 + random.nextInt(10));
+        for (int i = 0; i < 50; i++, time += random.nextInt(5000)) {
+            assertThat(json.text(new Object[] {time}))
+                    .isEqualTo("{\"t\":\"" + Time.format(time, zone) + "\"}");
+        }
+    }
+}
