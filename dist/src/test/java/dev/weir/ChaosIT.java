@@ -317,6 +317,10 @@ class ChaosIT {
             System.out.println(
                     name + ": " + expected.size() + " rows equal after " + KILLS + " kills");
         }
+        compareCounts(job, cluster, out);
+    }
+
+    private void compareCounts(Job job, Cluster cluster, Path out) throws IOException {
         Map<String, String> summary =
                 JsonLines.flatten(Files.readString(out.resolve("summary.json")));
         // The undisturbed run's end also settles the rows of key -1, but those match each other.

@@ -59,8 +59,10 @@ final class Limits {
         Path job =
                 Files.writeString(
                         scratch.resolve("job.yaml"),
-                        "inputs: {rows: {file: rows.csv, columns: {key: BIGINT, note: STRING}}}\n"
-                                + "steps: [running: {key: key, ttl: forever, aggregates: {n: count(), note: first(note)}}]\n");
+"""
+inputs: {rows: {file: rows.csv, columns: {key: BIGINT, note: STRING}}}
+steps: [running: {key: key, ttl: forever, aggregates: {n: count(), note: first(note)}}]
+""");
         List<String> command =
                 Arena.java(Weir.class, List.of("-Xms64m", "-Xmx" + heapMegabytes + "m"));
         command.addAll(
