@@ -45,7 +45,7 @@ class ResumeIT {
                 """
                 inputs: {rows: {file: rows.csv, columns: {k: INT, at: TIMESTAMP}, time: at, watermark-wait: 1 s}}
                 steps: [window: {type: tumbling, size: 5 min, key: k, aggregates: {n: count()}}]
-                flink: {execution.checkpointing.interval: 200 ms}
+                flink: {execution.checkpointing.interval: 200 ms, execution.checkpointing.dir: 'file:///of/a/cluster'}
                 """);
         Object[] command = {Launch.WEIR, "run", "job.yaml", "--out", "out", "--state", "state"};
         Path results = scratch.resolve("out/results");

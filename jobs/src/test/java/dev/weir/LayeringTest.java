@@ -71,7 +71,7 @@ class LayeringTest {
     void onlyExpressionsAndSqlScriptsNeedThePlanner() {
         noClasses()
                 .that()
-                .resideOutsideOfPackages("dev.weir.expression", "dev.weir.sql")
+                .resideOutsideOfPackages("dev.weir.expression", "dev.weir.sql", "dev.weir.udf")
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("org.apache.flink.table..")

@@ -11,7 +11,6 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.NavigableSet;
 import java.util.Objects;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.LongStream;
@@ -84,17 +83,16 @@ final class Waits {
 
     /** A session's fate depends on other rows, so there it is the least wait that was simulated. */
     private long smallest(int thousandths) {
-        long enough = needed.covering(thousandths);
-        for (long wait :
-                rule instanceof SessionRule
-                        ? simulations.headMap(enough).keySet()
-                        : Set.<Long>of()) {
+        if (!(rule instanceof SessionRule)) {
+            return needed.covering(thousandths);
+        }
+        for (long wait : simulations.headMap(needed.max()).keySet()) {
             Long late = lateRows(wait);
             if (late != null && 1000 * (needed.total() - late) >= thousandths * needed.total()) {
                 return wait;
             }
         }
-        return enough;
+        return needed.max();
     }
 
     void report(Map<String, Object> report) {

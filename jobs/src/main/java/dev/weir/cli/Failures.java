@@ -23,7 +23,12 @@ final class Failures {
                         .filter(ours -> !ours.equals(root))
                         .map(ours -> message(ours) + ": ")
                         .orElse("");
-        return place + message(root);
+        boolean deleted = root.getClass().getSimpleName().equals("OffsetOutOfRangeException");
+        return place
+                + message(root)
+                + (deleted
+                        ? ". Records were deleted before they were read; to go on without them, set the property auto.offset.reset: earliest"
+                        : "");
     }
 
     static boolean isRefusal(Throwable error) {

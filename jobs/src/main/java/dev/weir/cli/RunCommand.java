@@ -96,6 +96,10 @@ final class RunCommand implements Callable<Integer> {
                 return 0;
             }
             Configuration options = FlinkOptions.of(plan, folder.options());
+            if (state != null) {
+                // A job file may name a cluster's folder, but resuming depends on this one.
+                folder.options().forEach(options::setString);
+            }
             if (parallelism != null || trace) {
                 options.set(
                         CoreOptions.DEFAULT_PARALLELISM,

@@ -3,6 +3,7 @@ package dev.weir.expression;
 import dev.weir.core.row.Type;
 import dev.weir.core.text.BadValue;
 import java.io.Serializable;
+import java.math.BigDecimal;
 import java.time.ZoneId;
 import org.apache.flink.table.functions.FunctionContext;
 import org.jspecify.annotations.Nullable;
@@ -33,12 +34,8 @@ public record Expression(String label, Compiled exact, @Nullable Compiled magnit
             try {
                 Object result = value.of(row);
                 if (size != null
-                        && (result == null || type().isInteger())
-                        && size.of(row) instanceof Number near
-                        && Math.abs(near.doubleValue()) >= limit
-                        && (result == null
-                                || Math.abs(near.doubleValue() - (double) (Long) result)
-                                        >= limit)) {
+                        && !(result instanceof BigDecimal)
+                        && overflowed(result, size, row, limit)) {
                     throw new BadValue(
                             "the result is too large for "
                                     + type()
@@ -49,5 +46,21 @@ public record Expression(String label, Compiled exact, @Nullable Compiled magnit
                 throw new BadValue(label + ": " + e.reason());
             }
         };
+    }
+
+    private static boolean overflowed(
+            @Nullable Object result,
+            Compiled.Evaluation size,
+            @Nullable Object[] row,
+            double limit) {
+        try {
+            return size.of(row) instanceof Number near
+                    && Math.abs(near.doubleValue()) >= limit
+                    && (!(result instanceof Long whole)
+                            || Math.abs(near.doubleValue() - (double) whole) >= limit);
+        } catch (BadValue e) {
+            // It treats a number as text, where 7.0 is not 7, so floating point can tell nothing.
+            return false;
+        }
     }
 }

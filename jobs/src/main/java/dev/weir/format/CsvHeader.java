@@ -37,7 +37,11 @@ record CsvHeader(char delimiter, int recordsAbove, List<String> cells) {
             throws IOException {
         CsvHeader best = null;
         long bestScore = -1;
-        Set<String> wantedNames = wanted.stream().map(CsvHeader::loose).collect(Collectors.toSet());
+        Set<String> wantedNames =
+                wanted.stream()
+                        .filter(name -> !name.matches("\\d+"))
+                        .map(CsvHeader::loose)
+                        .collect(Collectors.toSet());
         for (char delimiter : new char[] {',', ';', '\t', '|'}) {
             List<List<String>> rows = firstRows(window, delimiter);
             Map<Integer, Long> widths =

@@ -101,9 +101,13 @@ final class CsvReader implements RecordReader {
     private boolean hasTypedValues(CsvSplitter line) {
         try {
             @Nullable Object[] values = values(line);
-            return (!layout.hasTime() || values[layout.time()] != null)
-                    && Arrays.stream(values)
-                            .anyMatch(value -> value != null && !(value instanceof String));
+            // One number is too little to go by: a line of an address starts with one.
+            return layout.hasTime()
+                    ? values[layout.time()] != null
+                    : Arrays.stream(values)
+                                    .filter(value -> value != null && !(value instanceof String))
+                                    .count()
+                            > 1;
         } catch (BadValue e) {
             return false;
         }

@@ -45,11 +45,7 @@ final class JsonSplitter {
     /** Moves to the next record and finds its end; false at the end of the file. */
     boolean split() throws IOException {
         int next;
-        while ((next = window.at(0)) >= 0
-                && (next <= ' ' || (!byLine && (next == ',' || next == '[' || next == ']')))) {
-            if (next == 0) {
-                break;
-            }
+        while (isBetweenRecords(next = window.at(0))) {
             window.consume(1, window.endsLine(0) ? 1 : 0);
         }
         if (next < 0) {
@@ -128,7 +124,22 @@ final class JsonSplitter {
         if (byLine || length > EventMaker.MAX_RECORD_BYTES) {
             window.consumeLine(length, innerLines);
         } else {
-            window.consume(length, innerLines);
+            // A position must identify its record, so one that shares a line counts as a line of
+            // its own.
+            window.consume(length, innerLines == 0 && isFollowedOnItsLine() ? 1 : innerLines);
         }
+    }
+
+    private boolean isFollowedOnItsLine() throws IOException {
+        int at = length;
+        while (isBetweenRecords(window.at(at)) && window.at(at) != '\n' && window.at(at) != '\r') {
+            at++;
+        }
+        return window.at(at) >= 0 && !isBetweenRecords(window.at(at));
+    }
+
+    private boolean isBetweenRecords(int next) {
+        return next > 0
+                && (next <= ' ' || (!byLine && (next == ',' || next == '[' || next == ']')));
     }
 }

@@ -39,6 +39,8 @@ public final class Notices {
                     .plus("raw", Type.STRING)
                     .plus("raw_base64", Type.STRING);
 
+    private static final int SHORTENED_LENGTH = 40_000;
+
     enum Kind {
         COUNT,
         LATE,
@@ -70,6 +72,24 @@ public final class Notices {
             exact,
             Kind.REJECTED.name()
         };
+    }
+
+    /**
+     * A late or rejected row for an output that cannot take its size. Its position leads to the
+     * rest.
+     */
+    public static @Nullable Object[] shortened(@Nullable Object[] notice, Schema columns) {
+        @Nullable Object[] cut = notice.clone();
+        for (int i = 0; i < columns.size(); i++) {
+            if (cut[i] instanceof String text && text.length() > SHORTENED_LENGTH) {
+                cut[i] =
+                        columns.type(i).equals(Type.JSON)
+                                ? null
+                                : text.substring(0, SHORTENED_LENGTH);
+            }
+        }
+        cut[columns.indexOf("reason")] += " (too large for this output, so its content is cut)";
+        return cut;
     }
 
     static Kind kind(@Nullable Object[] notice) {

@@ -19,6 +19,7 @@ import dev.weir.step.Step;
 import dev.weir.step.StepContext;
 import dev.weir.step.Wiring;
 import dev.weir.wire.Codec;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -97,7 +98,14 @@ public record LookupStep(
 
     @Override
     public Set<Trait> traits() {
-        return enrichment.required() || rule() == null ? Set.of(Trait.REJECTS_ROWS) : Set.of();
+        Set<Trait> traits = EnumSet.noneOf(Trait.class);
+        if (enrichment.required() || rule() == null) {
+            traits.add(Trait.REJECTS_ROWS);
+        }
+        if (table.layout().hasTime() && !table.isBounded()) {
+            traits.add(Trait.FINDS_LATE_ROWS);
+        }
+        return traits;
     }
 
     @Override

@@ -6,6 +6,7 @@ import dev.weir.core.row.Key;
 import dev.weir.core.row.Type;
 import dev.weir.core.text.BadValue;
 import dev.weir.core.text.Habits;
+import dev.weir.core.text.TimeParser;
 import dev.weir.core.text.ValueParser;
 import dev.weir.format.Field;
 import dev.weir.format.Layout;
@@ -16,13 +17,17 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Arrays;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.util.PSQLException;
+import org.postgresql.util.ServerErrorMessage;
 
 /** The query for one key of a database table, and the reading of its answer. */
 record TableQuery(SqlTable table, Layout layout, int[] key, int[] take) implements Serializable {
 
     private static final int TIMEOUT_SECONDS = 10;
+    private static final Pattern PARAMETER = Pattern.compile("\\$(\\d+)");
 
     /** SQLSTATE's class for a value that the column's type cannot hold. */
     private static final String DATA_EXCEPTION = "22";
@@ -60,15 +65,10 @@ record TableQuery(SqlTable table, Layout layout, int[] key, int[] take) implemen
         try (PreparedStatement query = connection.prepareStatement(sql())) {
             query.setQueryTimeout(TIMEOUT_SECONDS);
             for (int i = 0; i < key.length; i++) {
-                SqlTable.bind(
-                        query,
-                        i + 1,
-                        values.values()[i],
-                        layout.fields().get(key[i]).type(),
-                        layout.zone());
+                bind(query, i + 1, values.values()[i], key[i], layout.fields().get(key[i]).type());
             }
             if (layout.hasTime()) {
-                SqlTable.bind(query, key.length + 1, time, Type.TIMESTAMP, layout.zone());
+                bind(query, key.length + 1, time, layout.time(), Type.TIMESTAMP);
             }
             @Nullable Object[] last = null;
             try (ResultSet rows = query.executeQuery()) {
@@ -80,7 +80,7 @@ record TableQuery(SqlTable table, Layout layout, int[] key, int[] take) implemen
         } catch (SQLException e) {
             if (e.getSQLState() != null
                     && e.getSQLState().startsWith(DATA_EXCEPTION)
-                    && isAboutParameter(e)) {
+                    && isAboutKey(e)) {
                 return null;
             }
             throw e;
@@ -88,11 +88,29 @@ record TableQuery(SqlTable table, Layout layout, int[] key, int[] take) implemen
     }
 
     /** A key that the column could never hold is a true miss. An error inside a view is not. */
-    private static boolean isAboutParameter(SQLException error) {
-        return error instanceof PSQLException postgres
-                && (postgres.getServerErrorMessage() == null
-                        || String.valueOf(postgres.getServerErrorMessage().getWhere())
-                                .contains("$"));
+    private boolean isAboutKey(SQLException error) {
+        ServerErrorMessage detail =
+                error instanceof PSQLException postgres ? postgres.getServerErrorMessage() : null;
+        Matcher parameter =
+                PARAMETER.matcher(detail == null ? "" : String.valueOf(detail.getWhere()));
+        return parameter.find() && Integer.parseInt(parameter.group(1)) <= key.length;
+    }
+
+    /** A time is bound as a number where its column holds one. */
+    private void bind(
+            PreparedStatement query, int index, @Nullable Object value, int column, Type type)
+            throws SQLException {
+        String format = layout.fields().get(column).format();
+        if (value instanceof Long millis
+                && type.equals(Type.TIMESTAMP)
+                && (TimeParser.EPOCH_MILLIS.equals(format)
+                        || TimeParser.EPOCH_SECONDS.equals(format))) {
+            query.setLong(
+                    index,
+                    TimeParser.EPOCH_MILLIS.equals(format) ? millis : Math.floorDiv(millis, 1000));
+        } else {
+            SqlTable.bind(query, index, value, type, layout.zone());
+        }
     }
 
     private @Nullable Object[] read(ResultSet row) throws SQLException, BadValue {

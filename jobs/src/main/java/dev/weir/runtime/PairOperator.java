@@ -20,6 +20,7 @@ public final class PairOperator<O> extends RuleOperator<Event, O>
     private final long[] watermarks = {Time.NONE, Time.NONE};
     private final boolean[] idle = {false, false};
     private long combined = Time.NONE;
+    private long lastBeforeEnd = Time.NONE;
     private boolean allIdle;
 
     public PairOperator(Rule<Event> rule, Setup setup) {
@@ -45,6 +46,7 @@ public final class PairOperator<O> extends RuleOperator<Event, O>
     @Override
     public void processWatermark1(Watermark mark) throws Exception {
         watermarks[0] = mark.getTimestamp();
+        lastBeforeEnd = watermarks[0] == Time.END ? lastBeforeEnd : watermarks[0];
         combine();
     }
 
@@ -77,6 +79,11 @@ public final class PairOperator<O> extends RuleOperator<Event, O>
             processWatermarkStatus(WatermarkStatus.ACTIVE);
         }
         long next = nowIdle ? fastestIdle : slowestActive;
+        if (next == Time.END && lastBeforeEnd > combined) {
+            // Keys expire up to the main input's last watermark, even if it ended before a table
+            // had loaded.
+            processWatermark(new Watermark(lastBeforeEnd));
+        }
         if (next > combined) {
             combined = next;
             processWatermark(new Watermark(next));

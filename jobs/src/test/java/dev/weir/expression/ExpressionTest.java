@@ -49,6 +49,7 @@ class ExpressionTest {
                     share: 4000000000 / value
                     number: CAST(text AS INT)
                     hour: EXTRACT(HOUR FROM at)
+                    twice: CAST(CAST(hour AS STRING) || CAST(hour AS STRING) AS INT)
                     next: '`Order ID` * 2 + number'
                 """,
                         scratch);

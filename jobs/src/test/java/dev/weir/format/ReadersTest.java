@@ -164,6 +164,37 @@ class ReadersTest {
     }
 
     @Test
+    void recordsThatShareALineHavePositionsOfTheirOwn() throws Exception {
+        assertThat(
+                        events(
+                                Format.JSON,
+                                "[{},{}, 5,{}\n,{}]".getBytes(UTF_8),
+                                LAYOUT,
+                                new ArrayList<>(),
+                                null))
+                .map(Event::offset)
+                .containsExactly(1L, 2L, 3L, 4L, 5L);
+    }
+
+    @Test
+    void dataIsNeverTakenForAHeaderNorAnAddressForARow() throws Exception {
+        assertThat(
+                        read(
+                                Format.CSV,
+                                "a,b,c\n7,x,1\n1,2,3\n".getBytes(UTF_8),
+                                layout(true, "1", "2", "3")))
+                .containsExactly("[7, x, 1.00]", "[1, 2, 3.00]");
+        Layout addresses =
+                new Layout(LAYOUT.fields().subList(0, 2), Layout.NO_TIME, ZoneOffset.UTC, 0, true);
+        assertThat(
+                        read(
+                                Format.CSV,
+                                "id,name\n7,\"Flat 2\n12, High Street\"\n".getBytes(UTF_8),
+                                addresses))
+                .containsExactly("[7, Flat 2\n12, High Street]");
+    }
+
+    @Test
     void emptyFilesHaveNoRecords() throws Exception {
         assertThat(
                         List.of(

@@ -12,6 +12,7 @@ import dev.weir.testkit.Processes;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
@@ -164,6 +165,19 @@ class OutputsTest {
                         "transaction.timeout.ms (5000) must be at least twice");
         assertThat(run(job, "-D", "execution.checkpointing.mode=AT_LEAST_ONCE").err())
                 .contains("exactly-once checkpoints, and those are off");
+    }
+
+    @Test
+    void aHugeRejectedRecordIsCutToFitATopic() throws Exception {
+        String topic = Broker.shared().topic(1);
+        Files.writeString(
+                scratch.resolve("rows.csv"), "x".repeat(2 << 20), StandardOpenOption.APPEND);
+        assertThat(run(SESSIONS + "outputs: {rejected: " + kafka(topic, "") + "}").status())
+                .isZero();
+        eventually(
+                () ->
+                        assertThat(Broker.shared().read(topic).get(1).value())
+                                .contains("rows.csv:7", "its content is cut"));
     }
 
     @Test

@@ -79,6 +79,8 @@ class DatabaseLookupTest {
         Postgres postgres = Postgres.shared();
         postgres.sql(
                 "CREATE TABLE rates (id int, rate numeric, since timestamptz); INSERT INTO rates VALUES (1, 1.5, '2026-01-01Z'), (1, 2.5, '2026-02-01Z'), (2, 1.234, '2026-01-01Z')");
+        postgres.sql(
+                "ALTER TABLE rates ADD seconds bigint; UPDATE rates SET seconds = extract(epoch FROM since)");
         Files.writeString(
                 scratch.resolve("rows.csv"),
                 "id,at\n1,2026-01-31\n1,2026-02-01\n1' OR '1'='1,2026-02-01\n2,2026-02-01\n");
@@ -95,6 +97,14 @@ class DatabaseLookupTest {
                                 .formatted(postgres.setting("public.rates")),
                         scratch);
         assertThat(run.results("rate")).containsExactly("1.50", "2.50");
+        assertThat(
+                        Run.job(
+                                        scratch.resolve("job.yaml"),
+                                        scratch,
+                                        "--set",
+                                        "inputs.rates.columns.since={type: TIMESTAMP, from: seconds, format: epoch-seconds}")
+                                .results("rate"))
+                .containsExactly("1.50", "2.50");
         assertThat(run.lines("rejected"))
                 .satisfiesExactly(
                         miss ->

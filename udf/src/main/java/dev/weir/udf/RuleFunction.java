@@ -6,6 +6,7 @@ import dev.weir.core.row.Time;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Optional;
@@ -18,11 +19,14 @@ import org.apache.flink.table.functions.FunctionContext;
 import org.apache.flink.table.functions.ProcessTableFunction;
 import org.apache.flink.table.functions.SpecializedFunction;
 import org.apache.flink.table.functions.UserDefinedFunction;
+import org.apache.flink.table.types.DataType;
 import org.apache.flink.table.types.inference.CallContext;
 import org.apache.flink.table.types.inference.StateTypeStrategy;
 import org.apache.flink.table.types.inference.StaticArgument;
 import org.apache.flink.table.types.inference.TypeInference;
 import org.apache.flink.table.types.inference.TypeStrategies;
+import org.apache.flink.table.types.logical.LogicalType;
+import org.apache.flink.table.types.logical.LogicalTypeFamily;
 import org.apache.flink.types.ColumnList;
 import org.apache.flink.types.Row;
 import org.jspecify.annotations.Nullable;
@@ -40,6 +44,8 @@ public abstract class RuleFunction extends ProcessTableFunction<Row>
 
     /** Set on the copy that the planner makes for each call. */
     private @Nullable Call call;
+
+    private List<DataType> givenTypes = List.of();
 
     /** The highest that this subtask has seen, from Flink or in a restored key. */
     private transient long watermark;
@@ -68,10 +74,30 @@ public abstract class RuleFunction extends ProcessTableFunction<Row>
                                 MapView.newMapViewDataType(DataTypes.BIGINT(), DataTypes.BYTES())),
                         Duration.ZERO));
         return TypeInference.newBuilder()
-                .staticArguments(signature())
+                .staticArguments(asGiven())
                 .stateTypeStrategies(state)
                 .outputTypeStrategy(context -> Optional.of(planned(context, null).outputType()))
                 .build();
+    }
+
+    /**
+     * Flink does not cast a named argument, and then generates code that does not compile. So a
+     * call's own copy declares each number with the type that it was given.
+     */
+    private List<StaticArgument> asGiven() {
+        List<StaticArgument> signature = new ArrayList<>(signature());
+        for (int i = 0; i < Math.min(signature.size(), givenTypes.size()); i++) {
+            LogicalType given = givenTypes.get(i).getLogicalType();
+            if (given.is(LogicalTypeFamily.NUMERIC)) {
+                signature.set(
+                        i,
+                        StaticArgument.scalar(
+                                signature.get(i).getName(),
+                                DataTypes.of(given.copy(true)),
+                                signature.get(i).isOptional()));
+            }
+        }
+        return signature;
     }
 
     /** The zone is null while the query is validated, when only the output's type is wanted. */
@@ -99,6 +125,7 @@ public abstract class RuleFunction extends ProcessTableFunction<Row>
                             zone.equals(TIME_ZONE.defaultValue())
                                     ? ZoneId.systemDefault()
                                     : ZoneId.of(zone));
+            copy.givenTypes = List.copyOf(context.getCallContext().getArgumentDataTypes());
             return copy;
         } catch (ReflectiveOperationException e) {
             throw new IllegalStateException("A function needs a public constructor", e);

@@ -123,7 +123,17 @@ public record LookupRule(
             context.settle(entry, Figure.FILTERED);
             return;
         }
-        context.use(entry);
+        if (table.versioned
+                && table.growing
+                && entry.time() < context.watermark()
+                && !context.ended()) {
+            context.late(
+                    entry,
+                    context.watermark(),
+                    "rows after its time may have been joined without it; later ones see it");
+        } else {
+            context.use(entry);
+        }
         if (!entry.isRow() && !table.versioned) {
             context.remove(VERSIONS);
             return;

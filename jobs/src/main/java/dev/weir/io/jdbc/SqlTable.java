@@ -30,7 +30,15 @@ public record SqlTable(String url, String name, @Nullable String user, @Nullable
     private static final int CONNECT_SECONDS = 10;
     private static final int ANSWER_SECONDS = 120;
 
+    /**
+     * Held so that its level stays set: the driver logs a URL that it cannot read, password and
+     * all.
+     */
+    private static final java.util.logging.Logger DRIVER_LOG =
+            java.util.logging.Logger.getLogger("org.postgresql");
+
     public static SqlTable parse(Value jdbc) {
+        DRIVER_LOG.setLevel(java.util.logging.Level.OFF);
         jdbc.allow(KEYS);
         Value url = jdbc.require("url", "write one like jdbc:postgresql://localhost:5432/shop");
         if (!new org.postgresql.Driver().acceptsURL(url.text()) || url.text().matches("[^?]*@.*")) {

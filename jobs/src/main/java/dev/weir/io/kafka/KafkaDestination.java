@@ -6,6 +6,7 @@ import dev.weir.format.JsonRows;
 import dev.weir.io.Destination;
 import dev.weir.io.Shape;
 import dev.weir.jobfile.Value;
+import dev.weir.ledger.Notices;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
@@ -84,7 +85,11 @@ public record KafkaDestination(Topic topic) implements Destination {
 
         private static final long serialVersionUID = 1L;
 
+        /** Below Kafka's default limit, so that one huge bad record cannot stop the job. */
+        private static final int MAX_REPORT_BYTES = 1_000_000;
+
         private final String topic;
+        private final boolean report;
         private final Shape shape;
         private final ZoneId zone;
         private transient @Nullable JsonRows keys;
@@ -93,6 +98,8 @@ public record KafkaDestination(Topic topic) implements Destination {
         Records(String topic, Shape shape, ZoneId zone) {
             this.topic = topic;
             this.shape = shape;
+            this.report =
+                    shape.schema().equals(Notices.LATE) || shape.schema().equals(Notices.REJECTED);
             this.zone = zone;
         }
 
@@ -103,10 +110,11 @@ public record KafkaDestination(Topic topic) implements Destination {
                 keys = new JsonRows(shape.keySchema(), zone);
                 values = new JsonRows(shape.schema(), zone);
             }
-            return new ProducerRecord<>(
-                    topic,
-                    keys.bytes(shape.keyOf(row)),
-                    shape.isDelete(row) ? null : values.bytes(row));
+            byte[] value = shape.isDelete(row) ? null : values.bytes(row);
+            if (report && value != null && value.length > MAX_REPORT_BYTES) {
+                value = values.bytes(Notices.shortened(row, shape.schema()));
+            }
+            return new ProducerRecord<>(topic, keys.bytes(shape.keyOf(row)), value);
         }
     }
 }

@@ -40,6 +40,10 @@ public record KafkaFeed(
     public static KafkaFeed parse(Value kafka, Value idleTimeout, boolean probe) {
         int problems = kafka.problems().count();
         Topic topic = Topic.parse(kafka.allow(KEYS));
+        Value reset = kafka.get("properties").get(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG);
+        if (reset.isPresent()) {
+            reset.choice("value", List.of("none", "earliest", "latest"));
+        }
         KafkaFeed feed =
                 new KafkaFeed(
                         topic,
@@ -137,7 +141,13 @@ public record KafkaFeed(
                 KafkaSource.<Event>builder()
                         .setTopics(topic.name())
                         .setProperties(consumerProperties())
-                        .setStartingOffsets(startingOffsets())
+                        .setStartingOffsets(
+                                new StrictOffsets(
+                                        startingOffsets(),
+                                        topic.properties()
+                                                .getOrDefault(
+                                                        ConsumerConfig.AUTO_OFFSET_RESET_CONFIG,
+                                                        "none")))
                         .setDeserializer(decoder);
         return (stopAtEnd ? builder.setBounded(OffsetsInitializer.latest()) : builder).build();
     }

@@ -78,6 +78,31 @@ class FileInputTest {
         assertThat(run.err()).contains("a key repeats in t");
     }
 
+    @Test
+    void keysExpireEvenIfTheRowsEndBeforeTheirTableHasLoaded() throws IOException {
+        Files.writeString(
+                scratch.resolve("t.csv"),
+                "id,name\n"
+                        + IntStream.range(0, 100_000)
+                                .mapToObj(id -> id + ",x\n")
+                                .collect(joining()));
+        Files.writeString(
+                scratch.resolve("a.json"),
+                "[{\"id\":1,\"at\":\"2026-01-01\"},{\"id\":1,\"at\":\"2026-01-01\"},{\"id\":2,\"at\":\"2026-01-09\"}]");
+        Run run =
+                Run.yaml(
+                        """
+            inputs:
+              a: {file: a.json, columns: {id: INT, at: TIMESTAMP}, time: at, watermark-wait: 0 s}
+              t: {file: t.csv, columns: {id: INT, name: STRING}}
+            from: a
+            steps: [lookup: {table: t, key: id, take: name}, running: {key: id, ttl: 1 d, aggregates: {n: count()}}]
+            """,
+                        scratch);
+        assertThat(run.results("id", "n", "change"))
+                .containsExactlyInAnyOrder("1,1,insert", "1,2,update", "1,2,delete", "2,1,insert");
+    }
+
     private String init(String name, String content) throws IOException {
         String yaml = Run.command("init", Files.writeString(scratch.resolve(name), content)).out();
         assertThat(Run.yaml(yaml, scratch).figures("events")).as(yaml).isEqualTo("2,2,0,0,0,0,0");

@@ -22,7 +22,10 @@ import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.LongStream;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -226,6 +229,44 @@ class KafkaInputTest {
                     .until(() -> live.summary().get("a", Figure.READ) == read.get());
             broker.send(behind, 0, List.of(event(-1, 200_000 * 10_000L)));
             eventually(() -> assertThat(live.results("k")).containsExactly("0", "-1"));
+        }
+    }
+
+    @Test
+    void recordsThatRetentionDeletedAreNeverSkippedUnasked() throws Exception {
+        String topic = broker.topic(1);
+        String job = "inputs: {events: %s}".formatted(input(topic, ""));
+        broker.send(topic, 0, List.of(event(1, 0)));
+        String savepoint;
+        try (Live live = new Live(Live.plan(job, scratch), Map.of())) {
+            eventually(() -> assertThat(live.results("k")).containsExactly("1"));
+            savepoint = live.stopAtSavepoint(scratch);
+        }
+        broker.send(topic, 0, List.of(event(2, 0), event(3, 0)));
+        try (Admin admin = Admin.create(Map.of("bootstrap.servers", broker.servers()))) {
+            admin.deleteRecords(
+                            Map.of(new TopicPartition(topic, 0), RecordsToDelete.beforeOffset(2)))
+                    .all()
+                    .get();
+        }
+        Run run =
+                Run.yaml(
+                        job,
+                        scratch,
+                        "-D",
+                        "execution.state-recovery.path=" + savepoint,
+                        "-D",
+                        "restart-strategy.type=none");
+        assertThat(run.err()).contains("Records were deleted before they were read");
+        try (Live live =
+                new Live(
+                        Live.plan(
+                                job.replace(
+                                        topic + ", ",
+                                        topic + ", properties: {auto.offset.reset: earliest}"),
+                                scratch),
+                        Map.of("execution.state-recovery.path", savepoint))) {
+            eventually(() -> assertThat(live.results("k")).containsExactly("3"));
         }
     }
 
