@@ -121,6 +121,18 @@
       </exclusions>
     </dependency>
     <dependency>
+      <!-- The JDBC connector needs it to name a table's database. -->
+      <groupId>io.openlineage</groupId>
+      <artifactId>openlineage-java</artifactId>
+      <version>1.32.0</version>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
       <groupId>dev.weir</groupId>
       <artifactId>weir-testkit</artifactId>
       <version>${project.version}</version>

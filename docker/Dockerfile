@@ -2,7 +2,7 @@
 FROM flink:2.2.1-java17
 
 # weir-jobs.jar also holds the Kafka connector and the Postgres driver, which SQL jobs need.
-COPY dist/target/lib/weir-jobs.jar dist/target/lib/weir-udf.jar \
+COPY dist/target/lib/weir-jobs.jar dist/target/lib/weir-udf.jar dist/target/lib/openlineage-java.jar \
      dist/target/lib/flink-connector-jdbc-core.jar dist/target/lib/flink-connector-jdbc-postgres.jar /opt/flink/lib/
 COPY conf /opt/weir/conf
 COPY sql /opt/weir/sql

@@ -44,10 +44,10 @@ final class JsonSplitter {
 
     /** Moves to the next record and finds its end; false at the end of the file. */
     boolean split() throws IOException {
-        int next;
-        while (isBetweenRecords(next = window.at(0))) {
+        while (isBetweenRecords(window.at(0))) {
             window.consume(1, window.endsLine(0) ? 1 : 0);
         }
+        int next = window.at(0);
         if (next < 0) {
             return false;
         }
