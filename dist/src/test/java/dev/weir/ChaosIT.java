@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
+import java.util.concurrent.Callable;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
@@ -101,17 +102,11 @@ class ChaosIT {
             feeder.shutdown();
             assertThat(feeder.awaitTermination(3, TimeUnit.MINUTES)).isTrue();
             // A row of key -1, far ahead in every partition, closes all that came before it.
+            String last = "{\"k\":-1,\"v\":0,\"at\":" + (EPOCH + now + 600_000) + "}";
             forEachPartition(
                     (topic, partition) ->
                             Broker.send(
-                                    producer,
-                                    new ProducerRecord<>(
-                                            topic,
-                                            partition,
-                                            null,
-                                            "{\"k\":-1,\"v\":0,\"at\":"
-                                                    + (EPOCH + now + 600_000)
-                                                    + "}")));
+                                    producer, new ProducerRecord<>(topic, partition, null, last)));
             producer.flush();
             for (Job job : JOBS) {
                 compare(job, cluster);
@@ -157,15 +152,12 @@ class ChaosIT {
         yaml.append("from: a\nsteps: [").append(job.step).append("]\noutputs:\n");
         for (String output : List.of("results", "late", "rejected")) {
             String name = job.name + "_" + output;
-            yaml.append("  ")
-                    .append(output)
-                    .append(
-                            job.inPostgres.contains(output)
-                                    ? ": {jdbc: " + postgres.setting(name) + "}\n"
-                                    : ": {kafka: {bootstrap-servers: '%s', topic: %s}}\n"
-                                            .formatted(
-                                                    broker.servers(),
-                                                    broker.topic(name, 2, Map.of())));
+            String kafka = "{kafka: {bootstrap-servers: '%s', topic: %s}}";
+            String place =
+                    job.inPostgres.contains(output)
+                            ? "{jdbc: " + postgres.setting(name) + "}"
+                            : kafka.formatted(broker.servers(), broker.topic(name, 2, Map.of()));
+            yaml.append("  " + output + ": " + place + "\n");
         }
         Files.writeString(scratch.resolve(job.name + ".yaml"), yaml);
     }
@@ -222,11 +214,11 @@ class ChaosIT {
     }
 
     private static void forEachPartition(BiConsumer<String, Integer> action) {
-        List.of("a", "b")
-                .forEach(
-                        topic ->
-                                List.of(0, 1, 2)
-                                        .forEach(partition -> action.accept(topic, partition)));
+        for (String topic : List.of("a", "b")) {
+            for (int partition = 0; partition < 3; partition++) {
+                action.accept(topic, partition);
+            }
+        }
     }
 
     private void feed(KafkaProducer<String, String> producer) {
@@ -274,16 +266,9 @@ class ChaosIT {
                             : new String[] {"input", "position", "reason"};
             List<String> lines = JsonLines.lines(out.resolve(output));
             if (output.equals("results") && !job.name.equals("join")) {
+                String[] key = Arrays.copyOf(columns, job.name.equals("window") ? 2 : 1);
                 Map<String, String> standing = new HashMap<>();
-                lines.forEach(
-                        line ->
-                                standing.put(
-                                        JsonLines.pick(
-                                                line,
-                                                Arrays.copyOf(
-                                                        columns,
-                                                        job.name.equals("window") ? 2 : 1)),
-                                        line));
+                lines.forEach(line -> standing.put(JsonLines.pick(line, key), line));
                 lines = List.copyOf(standing.values());
             }
             List<String> expected = settled(lines, columns);
@@ -291,29 +276,7 @@ class ChaosIT {
                     .as(job.name + " " + output)
                     .isEqualTo(job.name.equals("running") && output.equals("late"));
             String name = job.name + "_" + output;
-            await().atMost(Cluster.PATIENCE)
-                    .pollInterval(Duration.ofSeconds(1))
-                    .untilAsserted(
-                            () ->
-                                    assertThat(
-                                                    settled(
-                                                            job.inPostgres.contains(output)
-                                                                    ? postgres.sql(
-                                                                            "SELECT row_to_json(t) FROM "
-                                                                                    + name
-                                                                                    + " t")
-                                                                    : output.equals("results")
-                                                                            ? broker.table(name)
-                                                                                    .values()
-                                                                            : broker
-                                                                                    .read(name)
-                                                                                    .stream()
-                                                                                    .map(
-                                                                                            ConsumerRecord
-                                                                                                    ::value)
-                                                                                    .toList(),
-                                                            columns))
-                                            .isEqualTo(expected));
+            eventually(name, expected, () -> settled(written(job, output), columns));
             System.out.println(
                     name + ": " + expected.size() + " rows equal after " + KILLS + " kills");
         }
@@ -324,53 +287,42 @@ class ChaosIT {
         Map<String, String> summary =
                 JsonLines.flatten(Files.readString(out.resolve("summary.json")));
         // The undisturbed run's end also settles the rows of key -1, but those match each other.
-        summary.keySet().stream()
-                .filter(name -> name.startsWith("inputs."))
-                .forEach(
-                        name ->
-                                await().atMost(Cluster.PATIENCE)
-                                        .untilAsserted(
-                                                () ->
-                                                        assertThat(
-                                                                        cluster.prometheus()
-                                                                                .lines()
-                                                                                .filter(
-                                                                                        line ->
-                                                                                                line
-                                                                                                                .startsWith(
-                                                                                                                        "flink_taskmanager_job_task_operator_weir_input_"
-                                                                                                                                + name.split(
-                                                                                                                                                "\\.")[
-                                                                                                                                        2]
-                                                                                                                                + "{")
-                                                                                                        && line
-                                                                                                                .contains(
-                                                                                                                        ids
-                                                                                                                                .get(
-                                                                                                                                        job.name))
-                                                                                                        && line
-                                                                                                                .contains(
-                                                                                                                        "input=\""
-                                                                                                                                + name.split(
-                                                                                                                                                "\\.")[
-                                                                                                                                        1]
-                                                                                                                                + "\""))
-                                                                                .map(
-                                                                                        line ->
-                                                                                                (long)
-                                                                                                        Double
-                                                                                                                .parseDouble(
-                                                                                                                        line
-                                                                                                                                .substring(
-                                                                                                                                        line
-                                                                                                                                                .lastIndexOf(
-                                                                                                                                                        ' ')))))
-                                                                .as(name)
-                                                                .containsExactly(
-                                                                        Long.valueOf(
-                                                                                summary.get(
-                                                                                        name)))));
+        for (String name : summary.keySet()) {
+            String[] path = name.split("\\.");
+            if (path[0].equals("inputs")) {
+                List<Long> expected = List.of(Long.valueOf(summary.get(name)));
+                eventually(name, expected, () -> gauges(cluster, job, path[1], path[2]));
+            }
+        }
         System.out.println(job.name + ": " + Files.readString(out.resolve("summary.json")).strip());
+    }
+
+    private List<Long> gauges(Cluster cluster, Job job, String input, String figure)
+            throws IOException {
+        String metric = "flink_taskmanager_job_task_operator_weir_input_" + figure + "{";
+        return cluster.prometheus()
+                .lines()
+                .filter(line -> line.startsWith(metric) && line.contains(ids.get(job.name)))
+                .filter(line -> line.contains("input=\"" + input + "\""))
+                .map(line -> (long) Double.parseDouble(line.substring(line.lastIndexOf(' '))))
+                .toList();
+    }
+
+    private Collection<String> written(Job job, String output) throws Exception {
+        String name = job.name + "_" + output;
+        if (job.inPostgres.contains(output)) {
+            return postgres.sql("SELECT row_to_json(t) FROM " + name + " t");
+        }
+        return output.equals("results")
+                ? broker.table(name).values()
+                : broker.read(name).stream().map(ConsumerRecord::value).toList();
+    }
+
+    private static <T> void eventually(String what, T expected, Callable<T> actual) {
+        await().atMost(Cluster.PATIENCE)
+                .pollDelay(Duration.ZERO)
+                .pollInterval(Duration.ofSeconds(1))
+                .untilAsserted(() -> assertThat(actual.call()).as(what).isEqualTo(expected));
     }
 
     private static List<String> settled(Collection<String> lines, String... columns) {

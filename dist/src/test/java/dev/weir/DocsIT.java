@@ -50,19 +50,12 @@ class DocsIT {
                 Stream.concat(
                         Stream.of(home.resolve("README.md")), Files.list(home.resolve("docs")))) {
             for (Path page : pages.filter(file -> file.toString().endsWith(".md")).toList()) {
-                BLOCK.matcher(Files.readString(page))
-                        .results()
-                        .forEach(
-                                block ->
-                                        tests.add(
-                                                DynamicTest.dynamicTest(
-                                                        page.getFileName()
-                                                                + ": "
-                                                                + block.group(2)
-                                                                        .lines()
-                                                                        .findFirst()
-                                                                        .orElseThrow(),
-                                                        () -> run(block))));
+                for (MatchResult block : BLOCK.matcher(Files.readString(page)).results().toList()) {
+                    String firstLine = block.group(2).lines().findFirst().orElseThrow();
+                    tests.add(
+                            DynamicTest.dynamicTest(
+                                    page.getFileName() + ": " + firstLine, () -> run(block)));
+                }
             }
         }
         assertThat(tests).hasSizeGreaterThan(10);
@@ -71,16 +64,9 @@ class DocsIT {
 
     private static void run(MatchResult block) throws IOException {
         if (block.group(1).equals("yaml")) {
-            assertThat(
-                            Launch.start(
-                                            home,
-                                            Map.of(),
-                                            home.resolve("bin/weir"),
-                                            "run",
-                                            Files.writeString(
-                                                    home.resolve("example.yaml"), block.group(2)))
-                                    .expect(0))
-                    .contains("summary");
+            Path job = Files.writeString(home.resolve("example.yaml"), block.group(2));
+            Launch run = Launch.start(home, Map.of(), home.resolve("bin/weir"), "run", job);
+            assertThat(run.expect(0)).contains("summary");
             return;
         }
         for (String command : block.group(2).substring(2).split("(?m)^\\$ ")) {

@@ -5,10 +5,10 @@ import static org.awaitility.Awaitility.await;
 
 import dev.weir.testkit.JsonLines;
 import dev.weir.testkit.Processes;
+import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
-import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -21,25 +21,13 @@ class ResumeIT {
 
     @Test
     void theSameCommandResumesAndEveryRowCountsOnce() throws Exception {
-        Files.write(
-                scratch.resolve("rows.csv"),
-                (Iterable<String>)
-                        IntStream.range(-1, ROWS)
-                                        .mapToObj(
-                                                i ->
-                                                        i < 0
-                                                                ? "k,at"
-                                                                : i % 1000 == 999
-                                                                        ? "torn"
-                                                                        : i % 50
-                                                                                + ","
-                                                                                + (1_700_000_000L
-                                                                                        + i
-                                                                                        - (i % 1000
-                                                                                                        == 500
-                                                                                                ? 400
-                                                                                                : 0)))
-                                ::iterator);
+        try (Writer rows = Files.newBufferedWriter(scratch.resolve("rows.csv"))) {
+            rows.write("k,at\n");
+            for (int i = 0; i < ROWS; i++) {
+                long seconds = 1_700_000_000L + i - (i % 1000 == 500 ? 400 : 0);
+                rows.write(i % 1000 == 999 ? "torn\n" : i % 50 + "," + seconds + "\n");
+            }
+        }
         Files.writeString(
                 scratch.resolve("job.yaml"),
                 """

@@ -74,33 +74,21 @@ final class Latency implements Observer {
             JobClient job = env.executeAsync();
             Random random = new Random(1);
             long begin = System.currentTimeMillis();
-            // The rate climbs during the first half of the warm-up, while the code is still being
-            // compiled.
+            // The rate climbs during the first half of the warm-up, while code is being compiled.
             for (long due = begin, id = 0;
                     due < latency.start + WARM_UP_MILLIS + MEASURED_MILLIS;
                     due++) {
                 Thread.sleep(Math.max(0, due - System.currentTimeMillis()));
-                for (long i =
-                                Math.min(
-                                                eventsPerSecond,
-                                                2
-                                                        * eventsPerSecond
-                                                        * (due - begin)
-                                                        / WARM_UP_MILLIS)
-                                        / 1000;
-                        i > 0;
-                        i--) {
+                long rate =
+                        Math.min(
+                                eventsPerSecond,
+                                2 * eventsPerSecond * (due - begin) / WARM_UP_MILLIS);
+                for (long end = id + rate / 1000; id < end; id++) {
+                    String event =
+                            Events.event(id, Events.key(random, workload.keys()), due, random);
                     Broker.send(
                             producer,
-                            new ProducerRecord<>(
-                                    task.input(),
-                                    (int) (id % 2),
-                                    null,
-                                    Events.event(
-                                            id++,
-                                            Events.key(random, workload.keys()),
-                                            due,
-                                            random)));
+                            new ProducerRecord<>(task.input(), (int) (id % 2), null, event));
                 }
             }
             job.cancel().get();

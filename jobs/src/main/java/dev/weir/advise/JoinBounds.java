@@ -2,10 +2,10 @@ package dev.weir.advise;
 
 import dev.weir.core.join.Bounds;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.LongStream;
 
 /**
  * The share of real matches that other bounds would keep. A real match is one within the horizon.
@@ -23,16 +23,13 @@ final class JoinBounds {
     JoinBounds(Bounds stated) {
         this.stated = stated;
         this.width = Math.max(NARROWEST, stated.upper() - stated.lower());
-        LongStream.of(width / 4, width / 2, stated.upper() - stated.lower(), 2 * width, 4 * width)
-                .sorted()
-                .forEach(
-                        span ->
-                                kept.put(
-                                        new Bounds(
-                                                stated.lower(),
-                                                stated.lower() + span,
-                                                stated.lateness()),
-                                        0L));
+        long[] spans = {
+            width / 4, width / 2, stated.upper() - stated.lower(), 2 * width, 4 * width
+        };
+        Arrays.sort(spans);
+        for (long span : spans) {
+            kept.put(new Bounds(stated.lower(), stated.lower() + span, stated.lateness()), 0L);
+        }
         kept.put(new Bounds(stated.lower() - width, stated.upper(), stated.lateness()), 0L);
         kept.put(new Bounds(horizon().lower(), horizon().upper(), stated.lateness()), 0L);
     }
@@ -54,23 +51,24 @@ final class JoinBounds {
 
     List<Object> report(Delays left, Delays right, long wait) {
         List<Object> report = new ArrayList<>();
-        kept.forEach(
-                (bounds, count) ->
-                        report.add(
-                                Advisor.entry(
-                                        "lower_ms",
-                                        bounds.lower(),
-                                        "upper_ms",
-                                        bounds.upper(),
-                                        "matches",
-                                        count,
-                                        "kept_percent",
-                                        Advisor.percent(count, matches),
-                                        "rows_in_state",
-                                        Math.round(
-                                                left.rowsIn(bounds.expiry(true, wait))
-                                                        + right.rowsIn(
-                                                                bounds.expiry(false, wait))))));
+        for (Map.Entry<Bounds, Long> choice : kept.entrySet()) {
+            Bounds bounds = choice.getKey();
+            double rows =
+                    left.rowsIn(bounds.expiry(true, wait))
+                            + right.rowsIn(bounds.expiry(false, wait));
+            report.add(
+                    Advisor.entry(
+                            "lower_ms",
+                            bounds.lower(),
+                            "upper_ms",
+                            bounds.upper(),
+                            "matches",
+                            choice.getValue(),
+                            "kept_percent",
+                            Advisor.percent(choice.getValue(), matches),
+                            "rows_in_state",
+                            Math.round(rows)));
+        }
         return report;
     }
 }

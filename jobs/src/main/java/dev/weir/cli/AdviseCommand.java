@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.advise.AdvicePage;
 import dev.weir.advise.Advisor;
-import dev.weir.core.row.Column;
 import dev.weir.core.row.Schema;
 import dev.weir.core.row.Time;
 import dev.weir.core.row.Type;
@@ -17,6 +16,7 @@ import dev.weir.job.PlanParser;
 import dev.weir.jobfile.JobFileException;
 import dev.weir.ledger.Observer;
 import dev.weir.ledger.Summary;
+import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -84,48 +84,40 @@ final class AdviseCommand implements Callable<Integer> {
             print(report);
         }
         Summary summary = advisor.summary();
-        summary.causes().stream()
-                .limit(1)
-                .forEach(
-                        cause ->
-                                spec.commandLine()
-                                        .getErr()
-                                        .println(
-                                                "warning: "
-                                                        + summary.total(Figure.REJECTED)
-                                                        + " rejected rows are left out, such as "
-                                                        + TextTable.printable(cause.example())));
+        if (!summary.causes().isEmpty()) {
+            String example = TextTable.printable(summary.causes().get(0).example());
+            spec.commandLine()
+                    .getErr()
+                    .println(
+                            "warning: "
+                                    + summary.total(Figure.REJECTED)
+                                    + " rejected rows are left out, such as "
+                                    + example);
+        }
         return summary.whollyRejected().isEmpty() ? 0 : Weir.FAILED;
     }
 
     private void print(Map<String, Object> report) {
         List<Object> delays = new ArrayList<>();
-        map(report.get("inputs"))
-                .forEach(
-                        (name, input) -> {
-                            Map<?, ?> partitions = map(map(input).remove("partitions"));
-                            delays.add(labelled(name, input));
-                            if (partitions.size() > 1) {
-                                partitions.forEach(
-                                        (partition, figures) ->
-                                                delays.add(
-                                                        labelled(name + "/" + partition, figures)));
-                            }
-                        });
+        for (Map.Entry<?, ?> input : map(report.get("inputs")).entrySet()) {
+            Map<?, ?> partitions = map(map(input.getValue()).remove("partitions"));
+            delays.add(labelled(input.getKey(), input.getValue()));
+            if (partitions.size() > 1) {
+                partitions.forEach(
+                        (number, figures) ->
+                                delays.add(labelled(input.getKey() + "/" + number, figures)));
+            }
+        }
         table("how far rows are behind the newest before them", delays);
         table("what each watermark-wait would do", report.get("waits"));
         if (report.get("smallest_wait_ms") instanceof Map<?, ?> smallest) {
-            smallest.forEach(
-                    (share, wait) ->
-                            spec.commandLine()
-                                    .getOut()
-                                    .println(
-                                            "The smallest wait for "
-                                                    + share
-                                                    + "% of rows is "
-                                                    + Durations.text((Long) wait)
-                                                    + "."));
-            spec.commandLine().getOut().println();
+            PrintWriter out = spec.commandLine().getOut();
+            for (Map.Entry<?, ?> share : smallest.entrySet()) {
+                String wait = Durations.text((Long) share.getValue());
+                out.println(
+                        "The smallest wait for " + share.getKey() + "% of rows is " + wait + ".");
+            }
+            out.println();
         }
         table(
                 "what each between: would keep, of the matches within the widest",
@@ -153,17 +145,13 @@ final class AdviseCommand implements Callable<Integer> {
                         .map(String::valueOf)
                         .distinct()
                         .toList();
-        Schema columns =
-                new Schema(
-                        names.stream()
-                                .map(
-                                        name ->
-                                                new Column(
-                                                        name.replaceFirst("_ms$", ""),
-                                                        name.equals("input")
-                                                                ? Type.STRING
-                                                                : Type.DOUBLE))
-                                .toList());
+        Schema columns = Schema.of();
+        for (String name : names) {
+            columns =
+                    columns.plus(
+                            name.replaceFirst("_ms$", ""),
+                            name.equals("input") ? Type.STRING : Type.DOUBLE);
+        }
         TextTable table =
                 new TextTable(title, columns, ZoneOffset.UTC, spec.commandLine().getOut());
         list.forEach(

@@ -105,8 +105,7 @@ final class StateFolder implements AutoCloseable {
                 older.clear();
             }
         } catch (IOException | UncheckedIOException e) {
-            // Flink deleted a checkpoint while the folder was being listed; the next call tries
-            // again.
+            // Flink deleted a checkpoint during the listing; the next call tries again.
         }
     }
 

@@ -31,8 +31,7 @@ final class Trace {
 
     void print(PrintWriter out) {
         if (onePartition) {
-            // Operators run on their own threads. Stamps and positions give back the order of
-            // reading.
+            // Operators run on their own threads. Stamps and positions restore the input's order.
             notes.sort(
                     Comparator.comparingLong(Tracer.Note::watermark)
                             .thenComparing(

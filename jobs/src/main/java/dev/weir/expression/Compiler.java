@@ -128,12 +128,12 @@ public final class Compiler {
     private String quoteColumns(String text) {
         return TOKEN.matcher(text)
                 .replaceAll(
-                        token ->
-                                Matcher.quoteReplacement(
-                                        token.group(1) != null
-                                                        && schema.indexOf(token.group(1)) >= 0
-                                                ? "`" + token.group(1) + "`"
-                                                : token.group()));
+                        token -> {
+                            boolean column =
+                                    token.group(1) != null && schema.indexOf(token.group(1)) >= 0;
+                            return Matcher.quoteReplacement(
+                                    column ? "`" + token.group() + "`" : token.group());
+                        });
     }
 
     private Compiled generate(String text, UnaryOperator<Type> given) throws BadValue {
@@ -143,25 +143,14 @@ public final class Compiler {
                         .toArray();
         List<Type> arguments =
                 Arrays.stream(columns).mapToObj(i -> given.apply(schema.type(i))).toList();
-        DataTypes.Field[] fields =
-                IntStream.range(0, columns.length)
-                        .mapToObj(
-                                i ->
-                                        DataTypes.FIELD(
-                                                schema.name(columns[i]),
-                                                SqlTypes.toSql(arguments.get(i))))
-                        .toArray(DataTypes.Field[]::new);
+        DataTypes.Field[] fields = new DataTypes.Field[columns.length];
+        ApiExpression[] nulls = new ApiExpression[columns.length];
+        for (int i = 0; i < columns.length; i++) {
+            fields[i] = DataTypes.FIELD(schema.name(columns[i]), SqlTypes.toSql(arguments.get(i)));
+            nulls[i] = nullOf(fields[i].getDataType()).as(fields[i].getName());
+        }
         Table one = tables.fromValues(1);
-        Table row =
-                fields.length == 0
-                        ? one
-                        : one.select(
-                                Arrays.stream(fields)
-                                        .map(
-                                                field ->
-                                                        nullOf(field.getDataType())
-                                                                .as(field.getName()))
-                                        .toArray(ApiExpression[]::new));
+        Table row = nulls.length == 0 ? one : one.select(nulls);
         LogicalType logical =
                 row.select(callSql(text))
                         .getResolvedSchema()

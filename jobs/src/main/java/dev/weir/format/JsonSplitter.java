@@ -124,8 +124,7 @@ final class JsonSplitter {
         if (byLine || length > EventMaker.MAX_RECORD_BYTES) {
             window.consumeLine(length, innerLines);
         } else {
-            // A position must identify its record, so one that shares a line counts as a line of
-            // its own.
+            // A position must identify its record, so one that shares a line counts as a line.
             window.consume(length, innerLines == 0 && isFollowedOnItsLine() ? 1 : innerLines);
         }
     }

@@ -89,21 +89,11 @@ public record Sample(
 
     private static void fill(List<Observed> columns, Path file, Format format, boolean header)
             throws IOException, BadValue {
-        Layout layout =
-                new Layout(
-                        columns.stream()
-                                .map(
-                                        column ->
-                                                new Field(
-                                                        column.name,
-                                                        Type.STRING,
-                                                        column.from,
-                                                        null))
-                                .toList(),
-                        Layout.NO_TIME,
-                        ZoneOffset.UTC,
-                        0,
-                        header);
+        List<Field> fields =
+                columns.stream()
+                        .map(column -> new Field(column.name, Type.STRING, column.from, null))
+                        .toList();
+        Layout layout = new Layout(fields, Layout.NO_TIME, ZoneOffset.UTC, 0, header);
         try (ByteWindow window = new ByteWindow(Files.newInputStream(file))) {
             RecordReader records = format.open(window, layout, new EventMaker(layout, 0, 0, false));
             Event event;

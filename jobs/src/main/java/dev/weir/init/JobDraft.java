@@ -58,28 +58,19 @@ public record JobDraft(String yaml, List<String> questions) {
 
         String total =
                 columns.stream()
-                        .filter(
-                                column ->
-                                        column.type().isNumber()
-                                                && !IDENTIFIER
-                                                        .matcher(column.column().name())
-                                                        .matches())
-                        .min(Comparator.comparing(column -> column.type().isInteger()))
-                        .map(
-                                column ->
-                                        "        average: "
-                                                + quoted("avg(" + column.column().name() + ")")
-                                                + "\n")
+                        .filter(guess -> guess.type().isNumber())
+                        .filter(guess -> !IDENTIFIER.matcher(guess.column().name()).matches())
+                        .min(Comparator.comparing(guess -> guess.type().isInteger()))
+                        .map(guess -> "avg(" + guess.column().name() + ")")
+                        .map(average -> "        average: " + quoted(average) + "\n")
                         .orElse("");
         String aggregates = "      aggregates:\n        rows: count()\n" + total;
+        Comparator<Guess> finest =
+                Comparator.comparing(guess -> guess.type().equals(Type.TIMESTAMP));
         Guess time =
                 columns.stream()
-                        .filter(column -> column.type().isTime())
-                        .max(
-                                Comparator.comparing(
-                                                (Guess column) ->
-                                                        column.type().equals(Type.TIMESTAMP))
-                                        .thenComparingInt(column -> column.times().size()))
+                        .filter(guess -> guess.type().isTime())
+                        .max(finest.thenComparingInt(guess -> guess.times().size()))
                         .orElse(null);
         if (time == null) {
             yaml.append(

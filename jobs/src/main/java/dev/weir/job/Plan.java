@@ -82,14 +82,9 @@ public record Plan(
                 .filter(input -> input.origin() instanceof Feed)
                 .forEach(
                         input -> settings.put("inputs." + input.name(), input.origin().identity()));
-        steps().forEach(
-                        step ->
-                                step.meaning()
-                                        .forEach(
-                                                (setting, value) ->
-                                                        settings.put(
-                                                                step.name() + "." + setting,
-                                                                value)));
+        for (Step step : steps()) {
+            step.meaning().forEach((name, value) -> settings.put(step.name() + "." + name, value));
+        }
         return new Meaning(settings, outline);
     }
 }

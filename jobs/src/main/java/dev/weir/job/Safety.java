@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -59,42 +60,33 @@ public final class Safety {
             }
         }
         Set<String> places = new HashSet<>();
-        plan.outputs()
-                .forEach(
-                        (name, destination) -> {
-                            if (!destination.equals(Destination.DISCARD)
-                                    && !(destination instanceof KafkaDestination)
-                                    && !places.add(destination.identity())) {
-                                problems.add(
-                                        "outputs."
-                                                + name
-                                                + ": another output goes to "
-                                                + destination.identity()
-                                                + "; give each its own");
-                            }
-                            problem(plan, name, output -> output.check(flink))
-                                    .ifPresent(problems::add);
-                        });
+        for (Map.Entry<String, Destination> output : plan.outputs().entrySet()) {
+            Destination destination = output.getValue();
+            boolean shareable =
+                    destination.equals(Destination.DISCARD)
+                            || destination instanceof KafkaDestination;
+            if (!shareable && !places.add(destination.identity())) {
+                problems.add(
+                        "outputs."
+                                + output.getKey()
+                                + ": another output goes to "
+                                + destination.identity()
+                                + "; give each its own");
+            }
+            problem(plan, output.getKey(), place -> place.check(flink)).ifPresent(problems::add);
+        }
         return problems;
     }
 
     /** In parallel, so that several unreachable servers cost one time-out. */
     public static List<String> ofPlaces(Plan plan, boolean resuming) {
-        List<CompletableFuture<Optional<String>>> probes =
-                plan.outputs().keySet().stream()
-                        .map(
-                                name ->
-                                        CompletableFuture.supplyAsync(
-                                                () ->
-                                                        problem(
-                                                                plan,
-                                                                name,
-                                                                output ->
-                                                                        output.probe(
-                                                                                plan.writing(name),
-                                                                                resuming)),
-                                                task -> new Thread(task).start()))
-                        .toList();
+        List<CompletableFuture<Optional<String>>> probes = new ArrayList<>();
+        for (String name : plan.outputs().keySet()) {
+            Check probe = output -> output.probe(plan.writing(name), resuming);
+            probes.add(
+                    CompletableFuture.supplyAsync(
+                            () -> problem(plan, name, probe), task -> new Thread(task).start()));
+        }
         return probes.stream().flatMap(probe -> probe.join().stream()).toList();
     }
 

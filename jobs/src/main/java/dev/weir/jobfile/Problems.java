@@ -12,7 +12,11 @@ public final class Problems {
     /** The line of a value that came from {@code --set}. */
     static final int COMMAND_LINE = 0;
 
-    private record Problem(int line, String message) {}
+    private record Problem(int line, String message) {
+        String in(String file) {
+            return (line == COMMAND_LINE ? "--set" : file + ":" + line) + ": " + message;
+        }
+    }
 
     private final String file;
     private final List<Problem> problems = new ArrayList<>();
@@ -40,13 +44,7 @@ public final class Problems {
                 problems.stream()
                         .distinct()
                         .sorted(Comparator.comparingInt(Problem::line))
-                        .map(
-                                problem ->
-                                        (problem.line == COMMAND_LINE
-                                                        ? "--set"
-                                                        : file + ":" + problem.line)
-                                                + ": "
-                                                + problem.message)
+                        .map(problem -> problem.in(file))
                         .collect(joining("\n")));
     }
 }

@@ -80,8 +80,7 @@ public final class PairOperator<O> extends RuleOperator<Event, O>
         }
         long next = nowIdle ? fastestIdle : slowestActive;
         if (next == Time.END && lastBeforeEnd > combined) {
-            // Keys expire up to the main input's last watermark, even if it ended before a table
-            // had loaded.
+            // Keys expire up to the main input's last watermark, even if a table loaded after it.
             processWatermark(new Watermark(lastBeforeEnd));
         }
         if (next > combined) {

@@ -239,8 +239,7 @@ public class RuleOperator<I, O> extends CountingOperator<I, O> implements KeyCon
     @SuppressWarnings("unchecked")
     public void forward(Event row) {
         if (setup.onePartition && row.time() < row.stamp()) {
-            // Rows that were held leave in a burst; the next step must still see time pass between
-            // them.
+            // Held rows leave in a burst; the next step must still see time pass between them.
             sendWatermark(row.stamp());
         }
         send((O) row);

@@ -87,8 +87,7 @@ public final class Wiring {
                         number == 0 && job.traits.contains(Step.Trait.REJECTS_ROWS),
                         null,
                         maxDrift);
-        // Only a single reader ends on the same watermark in every run: the highest of all
-        // partitions.
+        // Only a single reader ends on the same watermark in every run: its partitions' highest.
         boolean single = input.isBounded() && job.traits.contains(Step.Trait.EXPIRES_KEYS);
         int parallelism = single ? 1 : Math.min(env.getParallelism(), input.feed().partitions());
         return intake(source(input, reading, parallelism), input, reading);

@@ -5,9 +5,9 @@ import dev.weir.core.row.BytesOut;
 import dev.weir.core.row.Event;
 import dev.weir.core.row.Key;
 import dev.weir.core.window.WindowInput;
+import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.jspecify.annotations.Nullable;
 
@@ -46,16 +46,12 @@ public final class Codec<T> {
 
     @SuppressWarnings("unchecked")
     static <T> Codec<T> named(String name) {
-        return (Codec<T>)
-                Stream.of(KEY, EVENT, WINDOW_INPUT, ROW)
-                        .filter(codec -> codec.name.equals(name))
-                        .findFirst()
-                        .orElseThrow(
-                                () ->
-                                        new IllegalStateException(
-                                                "The state is from a newer Weir: it has a '"
-                                                        + name
-                                                        + "'"));
+        for (Codec<?> codec : List.of(KEY, EVENT, WINDOW_INPUT, ROW)) {
+            if (codec.name.equals(name)) {
+                return (Codec<T>) codec;
+            }
+        }
+        throw new IllegalStateException("The state is from a newer Weir: it has a '" + name + "'");
     }
 
     public TypeInformation<T> info() {

@@ -33,6 +33,15 @@ class ActiveSetPropertiesTest {
         return newest.keySet().stream().filter(newest::get).toList();
     }
 
+    private static String attached(Event row, List<Event> all) {
+        Stream<Event> changes =
+                all.stream()
+                        .filter(change -> change.input() == 0)
+                        .filter(change -> Objects.equals(change.value(0), row.value(0)))
+                        .filter(change -> Math.max(change.time(), change.stamp()) <= row.time());
+        return line(row.value(0), row.value(1), row.value(2), active(changes));
+    }
+
     @Property(tries = 300, seed = "7")
     void aListLeavesWheneverItChanges(
             @ForAll long seed, @ForAll @IntRange(min = 1, max = 3) int partitions)
@@ -68,32 +77,7 @@ class ActiveSetPropertiesTest {
         List<String> expected =
                 scenario.rows.stream()
                         .filter(row -> row.input() == 1 && row.time() >= row.stamp())
-                        .map(
-                                row ->
-                                        line(
-                                                row.value(0),
-                                                row.value(1),
-                                                row.value(2),
-                                                active(
-                                                        scenario.rows.stream()
-                                                                .filter(
-                                                                        change ->
-                                                                                change.input() == 0
-                                                                                        && Objects
-                                                                                                .equals(
-                                                                                                        change
-                                                                                                                .value(
-                                                                                                                        0),
-                                                                                                        row
-                                                                                                                .value(
-                                                                                                                        0))
-                                                                                        && Math.max(
-                                                                                                        change
-                                                                                                                .time(),
-                                                                                                        change
-                                                                                                                .stamp())
-                                                                                                <= row
-                                                                                                        .time()))))
+                        .map(row -> attached(row, scenario.rows))
                         .toList();
         try (var harness = Harness.play(new AttachRule(COLUMNS, Scenario.KEY, 500_000), scenario)) {
             assertThat(harness.lines()).containsExactlyInAnyOrderElementsOf(expected);

@@ -1,7 +1,6 @@
 package dev.weir.format;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.core.row.Schema;
@@ -14,6 +13,7 @@ import java.time.ZoneOffset;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.StringJoiner;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 
@@ -62,20 +62,13 @@ class FastPathsTest {
                         "\"}\"",
                         "1".repeat(255) + ".5");
         for (int record = 0; record < 200; record++) {
-            String json =
-                    random.ints(random.nextInt(5), 0, 4)
-                            .mapToObj(
-                                    name ->
-                                            "\""
-                                                    + "abcx".charAt(name)
-                                                    + "\":"
-                                                    + " ".repeat(random.nextInt(2))
-                                                    + values.get(
-                                                            random.nextInt(
-                                                                    random.nextBoolean()
-                                                                            ? 3
-                                                                            : values.size())))
-                            .collect(joining(",", "{", "}"));
+            StringJoiner object = new StringJoiner(",", "{", "}");
+            for (int left = random.nextInt(5); left > 0; left--) {
+                char name = "abcx".charAt(random.nextInt(4));
+                String value = values.get(random.nextInt(random.nextBoolean() ? 3 : values.size()));
+                object.add("\"" + name + "\":" + " ".repeat(random.nextInt(2)) + value);
+            }
+            String json = object.toString();
             byte[] bytes = json.getBytes(UTF_8);
             if (random.nextBoolean()) {
                 bytes[random.nextInt(bytes.length)] =

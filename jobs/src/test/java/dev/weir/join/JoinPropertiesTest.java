@@ -188,35 +188,7 @@ class JoinPropertiesTest {
                 action -> action instanceof Scenario.Restore ? new Scenario.Restore(1) : action);
         List<String> expected =
                 side(scenario, 0).stream()
-                        .map(
-                                row ->
-                                        line(
-                                                row.offset(),
-                                                side(scenario, 1).stream()
-                                                        .filter(
-                                                                entry ->
-                                                                        row.value(0) != null
-                                                                                && row.value(0)
-                                                                                        .equals(
-                                                                                                entry
-                                                                                                        .value(
-                                                                                                                0))
-                                                                                && (!versioned
-                                                                                        || entry
-                                                                                                        .time()
-                                                                                                <= row
-                                                                                                        .time()))
-                                                        .max(
-                                                                Comparator.comparingLong(
-                                                                                (Event entry) ->
-                                                                                        versioned
-                                                                                                ? entry
-                                                                                                        .time()
-                                                                                                : 0)
-                                                                        .thenComparing(
-                                                                                Event.BY_POSITION))
-                                                        .map(Scenario::value)
-                                                        .orElse(null)))
+                        .map(row -> line(row.offset(), lookUp(row, side(scenario, 1), versioned)))
                         .toList();
         LookupRule rule =
                 new LookupRule(
@@ -230,6 +202,17 @@ class JoinPropertiesTest {
                     .map(row -> line(row.offset(), row.value(3)))
                     .isEqualTo(expected);
         }
+    }
+
+    private static Long lookUp(Event row, List<Event> table, boolean versioned) {
+        Comparator<Event> byVersion =
+                Comparator.comparingLong(entry -> versioned ? entry.time() : 0);
+        return table.stream()
+                .filter(entry -> row.value(0) != null && row.value(0).equals(entry.value(0)))
+                .filter(entry -> !versioned || entry.time() <= row.time())
+                .max(byVersion.thenComparing(Event.BY_POSITION))
+                .map(Scenario::value)
+                .orElse(null);
     }
 
     @Example

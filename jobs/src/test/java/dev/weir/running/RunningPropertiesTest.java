@@ -48,20 +48,14 @@ class RunningPropertiesTest {
         Map<Object, List<Event>> keys = new HashMap<>();
         List<String> expected = new ArrayList<>();
         LongConsumer expire =
-                watermark ->
-                        keys.values()
-                                .removeIf(
-                                        rows ->
-                                                rows.stream()
-                                                                .allMatch(
-                                                                        row ->
-                                                                                row.time() + ttl
-                                                                                        < watermark)
-                                                        && expected.add(
-                                                                result(
-                                                                        rows,
-                                                                        "delete",
-                                                                        rows.size() + 1)));
+                watermark -> {
+                    for (List<Event> rows : List.copyOf(keys.values())) {
+                        if (rows.stream().allMatch(row -> row.time() + ttl < watermark)) {
+                            keys.remove(rows.get(0).value(0));
+                            expected.add(result(rows, "delete", rows.size() + 1));
+                        }
+                    }
+                };
         for (Event row : scenario.rows) {
             expire.accept(row.stamp());
             List<Event> rows = keys.computeIfAbsent(row.value(0), unused -> new ArrayList<>());
@@ -91,30 +85,18 @@ class RunningPropertiesTest {
         Scenario scenario = new Scenario(seed, 1, 1, true);
         long every = 1 + scenario.random.nextInt(40);
         List<String> expected = new ArrayList<>();
-        scenario.rows.stream()
-                .collect(Collectors.groupingBy(row -> line(row.value(0))))
-                .values()
-                .forEach(
-                        rows -> {
-                            int revision = 0;
-                            for (int next = 0; next < rows.size(); ) {
-                                long end =
-                                        (Math.floorDiv(
-                                                                Math.max(
-                                                                        rows.get(next).time(),
-                                                                        rows.get(next).stamp()),
-                                                                every)
-                                                        + 1)
-                                                * every;
-                                next = (int) rows.stream().filter(row -> row.stamp() < end).count();
-                                expected.add(
-                                        line(
-                                                rows.get(0).value(0),
-                                                next,
-                                                ++revision == 1 ? "insert" : "update",
-                                                revision));
-                            }
-                        });
+        Map<String, List<Event>> keys =
+                scenario.rows.stream().collect(Collectors.groupingBy(row -> line(row.value(0))));
+        for (List<Event> rows : keys.values()) {
+            for (int next = 0, revision = 1; next < rows.size(); revision++) {
+                Event first = rows.get(next);
+                long end =
+                        (Math.floorDiv(Math.max(first.time(), first.stamp()), every) + 1) * every;
+                next = (int) rows.stream().filter(row -> row.stamp() < end).count();
+                expected.add(
+                        line(first.value(0), next, revision == 1 ? "insert" : "update", revision));
+            }
+        }
         try (var harness =
                 Harness.play(
                         new RunningRule(

@@ -205,8 +205,7 @@ class WindowPropertiesTest {
 
         List<Session> sessions = new ArrayList<>();
         List<String> late = new ArrayList<>();
-        // By stamp, with the rows that are not behind theirs last: the order of arrival plays no
-        // part.
+        // By stamp, with the rows that are not behind theirs last; never by order of arrival.
         for (Event row :
                 scenario.rows.stream()
                         .sorted(

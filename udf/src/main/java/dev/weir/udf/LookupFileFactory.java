@@ -4,13 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.BufferedReader;
 import java.io.InputStreamReader;
-import java.util.Arrays;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.flink.api.common.serialization.DeserializationSchema;
 import org.apache.flink.configuration.ConfigOption;
@@ -28,6 +27,7 @@ import org.apache.flink.table.factories.FactoryUtil;
 import org.apache.flink.table.functions.FunctionContext;
 import org.apache.flink.table.functions.LookupFunction;
 import org.apache.flink.table.types.DataType;
+import org.apache.flink.table.types.logical.LogicalType;
 import org.apache.flink.util.SimpleUserCodeClassLoader;
 import org.apache.flink.util.UserCodeClassLoader;
 
@@ -73,27 +73,13 @@ public final class LookupFileFactory implements DynamicTableSourceFactory {
 
         @Override
         public LookupRuntimeProvider getLookupRuntimeProvider(LookupContext context) {
-            List<RowData.FieldGetter> key =
-                    Arrays.stream(context.getKeys())
-                            .map(
-                                    column ->
-                                            RowData.createFieldGetter(
-                                                    rowType.getChildren()
-                                                            .get(column[0])
-                                                            .getLogicalType(),
-                                                    column[0]))
-                            .toList();
-            List<RowData.FieldGetter> probe =
-                    IntStream.range(0, key.size())
-                            .mapToObj(
-                                    i ->
-                                            RowData.createFieldGetter(
-                                                    rowType.getChildren()
-                                                            .get(context.getKeys()[i][0])
-                                                            .getLogicalType()
-                                                            .copy(true),
-                                                    i))
-                            .toList();
+            List<RowData.FieldGetter> key = new ArrayList<>();
+            List<RowData.FieldGetter> probe = new ArrayList<>();
+            for (int[] column : context.getKeys()) {
+                LogicalType type = rowType.getChildren().get(column[0]).getLogicalType();
+                key.add(RowData.createFieldGetter(type, column[0]));
+                probe.add(RowData.createFieldGetter(type.copy(true), probe.size()));
+            }
             return LookupFunctionProvider.of(
                     new InMemory(path, format.createRuntimeDecoder(context, rowType), key, probe));
         }

@@ -10,8 +10,8 @@ import dev.weir.core.rule.KeyContext;
 import dev.weir.core.rule.Page;
 import dev.weir.core.rule.Rule;
 import java.time.ZoneId;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 
 /**
  * The interval join; input 0 is the left. A pair matches if it is within the bounds and neither
@@ -203,28 +203,18 @@ public final class JoinRule implements Rule<Event> {
 
     @Override
     public List<String> describe(long id, Page page, ZoneId zone) {
-        return Stream.of(true, false)
-                .flatMap(
-                        left ->
-                                ((Rows) page)
-                                        .side(left).all().stream()
-                                                .map(
-                                                        stored ->
-                                                                (left ? "left" : "right")
-                                                                        + " row of "
-                                                                        + Time.format(
-                                                                                stored.row.time(),
-                                                                                zone)
-                                                                        + (stored.settled
-                                                                                ? ""
-                                                                                : ", no partner yet,")
-                                                                        + " until "
-                                                                        + Time.format(
-                                                                                bounds.expiry(
-                                                                                        left,
-                                                                                        stored.row
-                                                                                                .time()),
-                                                                                zone)))
-                .toList();
+        List<String> lines = new ArrayList<>();
+        for (boolean left : new boolean[] {true, false}) {
+            for (Side.Stored stored : ((Rows) page).side(left).all()) {
+                lines.add(
+                        (left ? "left" : "right")
+                                + " row of "
+                                + Time.format(stored.row.time(), zone)
+                                + (stored.settled ? "" : ", no partner yet,")
+                                + " until "
+                                + Time.format(bounds.expiry(left, stored.row.time()), zone));
+            }
+        }
+        return lines;
     }
 }

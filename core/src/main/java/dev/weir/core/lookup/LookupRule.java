@@ -107,8 +107,7 @@ public record LookupRule(
         }
         long position = 1 + ((long) row.partition() << OFFSET_BITS | row.offset());
         if (table.versioned && table.growing && !context.ended()) {
-            // It waits until no version of its time can still come, and is stamped with that
-            // moment.
+            // It waits until no version of its time can still come, and is stamped with that time.
             long stamp = Math.max(row.time(), context.stampOf(row));
             context.put(position, new Waiting(row.withStamp(stamp), stamp + 1));
         } else if (context.watermark() < Time.START) {

@@ -82,8 +82,7 @@ public final class SessionRule implements Rule<Event> {
         if (before != null && row.time() <= before.end()) {
             add(page, row, stamp, context);
         } else if (row.time() <= page.goneUntil || row.time() + gap + lateness < stamp) {
-            // One reason for both cases: a gone session is forgotten once the second test covers
-            // it.
+            // One reason for both: a gone session is forgotten once the second test covers it.
             context.late(row, stamp, "its session had closed");
         } else {
             add(page, row, stamp, context);
@@ -176,17 +175,13 @@ public final class SessionRule implements Rule<Event> {
     @Override
     public List<String> describe(long id, Page stored, ZoneId zone) {
         Sessions page = (Sessions) stored;
-        Stream<String> sessions =
-                page.all()
-                        .map(
-                                session ->
-                                        WindowResults.describe(
-                                                session.start(),
-                                                session.end(),
-                                                results.aggregates()
-                                                        .describe(session.totals(), zone),
-                                                session.revision() > 0,
-                                                zone));
+        Stream<String> sessions = page.all().map(session -> describe(session, zone));
         return Stream.concat(sessions, page.held.describe(zone)).toList();
+    }
+
+    private String describe(Sessions.Session session, ZoneId zone) {
+        String totals = results.aggregates().describe(session.totals(), zone);
+        return WindowResults.describe(
+                session.start(), session.end(), totals, session.revision() > 0, zone);
     }
 }

@@ -99,7 +99,6 @@ record StampingSource(KafkaFeed feed, Layout layout, long watermarkWait, Feed.Re
         private final SourceReader<Event, KafkaPartitionSplit> stock;
         private final RecordDecoder decoder;
         private final Queue<KafkaPartitionSplit> added = new ArrayDeque<>();
-
         private final boolean bounded;
 
         StampingReader(
@@ -163,8 +162,7 @@ record StampingSource(KafkaFeed feed, Layout layout, long watermarkWait, Feed.Re
         @Override
         public void pauseOrResumeSplits(Collection<String> pause, Collection<String> resume) {
             // The connector fails if it is told to pause a partition that it has fetched to its
-            // end.
-            // Alignment still pauses the reader as a whole.
+            // end. Alignment still pauses the reader as a whole.
             if (!bounded) {
                 stock.pauseOrResumeSplits(pause, resume);
             }
