@@ -194,6 +194,15 @@
                   <pattern>org.snakeyaml</pattern>
                   <shadedPattern>dev.weir.shaded.snakeyaml</shadedPattern>
                 </relocation>
+                <relocation>
+                  <!-- A cluster loads org.apache.flink from its lib/ first, which may hold another copy. -->
+                  <pattern>org.apache.flink.connector.kafka</pattern>
+                  <shadedPattern>dev.weir.shaded.connector.kafka</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.apache.flink.streaming.connectors.kafka</pattern>
+                  <shadedPattern>dev.weir.shaded.streaming.connectors.kafka</shadedPattern>
+                </relocation>
               </relocations>
               <transformers>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>

@@ -16,17 +16,16 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 
-/**
- * A JobManager and a TaskManager in processes of their own, with none of Weir on their classpath.
- */
+/** A JobManager and a TaskManager in processes of their own. */
 final class Cluster implements AutoCloseable {
 
     static final Path ROOT = Path.of("..").toAbsolutePath().normalize();
     static final Path JOBS_JAR = ROOT.resolve("dist/target/lib/weir-jobs.jar");
     static final Duration PATIENCE = Duration.ofMinutes(3);
 
-    private static final String CLASSPATH =
+    private static final String FLINK =
             Arrays.stream(System.getProperty("java.class.path").split(File.pathSeparator))
                     .filter(
                             entry ->
@@ -38,13 +37,18 @@ final class Cluster implements AutoCloseable {
 
     final Path folder;
 
+    private final String classpath;
     private final int restPort = Processes.freePort();
     private final int metricsPort = Processes.freePort();
     private final Process jobManager;
     private Process taskManager;
 
-    Cluster(Path folder) throws IOException {
+    /** Nothing of Weir is on the classpath, except the jars of {@code lib}. */
+    Cluster(Path folder, Path... lib) throws IOException {
         this.folder = folder;
+        this.classpath =
+                Stream.concat(Stream.of(FLINK), Arrays.stream(lib).map(Path::toString))
+                        .collect(joining(File.pathSeparator));
         Files.writeString(
                 folder.resolve("log4j2.properties"),
                 "rootLogger.level=info\nrootLogger.appenderRef.c.ref=c\nappender.c.name=c\nappender.c.type=Console\n");
@@ -83,7 +87,7 @@ final class Cluster implements AutoCloseable {
     private Process daemon(String name, String mainClass, String... options) throws IOException {
         List<String> command =
                 Processes.java(
-                        CLASSPATH,
+                        classpath,
                         "-Xmx1g",
                         "-Dlog4j2.configurationFile=" + folder.resolve("log4j2.properties"),
                         mainClass,
@@ -118,7 +122,7 @@ final class Cluster implements AutoCloseable {
 
     private String client(String mainClass, String... arguments) throws IOException {
         List<String> command =
-                Processes.java(CLASSPATH, "-Duser.home=" + folder, "-Dlog4j2.level=off", mainClass);
+                Processes.java(classpath, "-Duser.home=" + folder, "-Dlog4j2.level=off", mainClass);
         command.addAll(List.of(arguments));
         ProcessBuilder builder = new ProcessBuilder(command);
         builder.environment().put("FLINK_CONF_DIR", folder.toString());

@@ -12,7 +12,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.CleanupMode;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Flink's own SQL client, with the packaged jar and the shipped tables, from Kafka to Postgres. */
+/** Flink's own clients, with the jars laid out as in the Dockerfile, from Kafka to Postgres. */
 class SqlClientIT {
 
     @TempDir(cleanup = CleanupMode.ON_SUCCESS)
@@ -49,13 +49,11 @@ class SqlClientIT {
                                         .replace("TABLE orders", "TABLE enriched")
                                         .replace("COUNT(*)", "COUNT(country)"));
 
-        try (Cluster cluster = new Cluster(scratch)) {
+        try (Cluster cluster = new Cluster(scratch, Cluster.JOBS_JAR)) {
             String said =
                     cluster.sqlClient(
                             "-j",
                             Cluster.JOBS_JAR.resolveSibling("weir-udf.jar").toString(),
-                            "-j",
-                            Cluster.JOBS_JAR.toString(),
                             "-i",
                             init.toString(),
                             "-f",
@@ -70,6 +68,22 @@ class SqlClientIT {
                                             .containsExactly(
                                                     "2026-01-22 10:00:00,3,66.00,2",
                                                     "2026-01-22 10:05:00,2,65.00,1"));
+
+            // The submitted jar's classes are now on the cluster twice.
+            Path live =
+                    Files.writeString(
+                            scratch.resolve("revenue.yaml"),
+                            Files.readString(Cluster.ROOT.resolve("docker/revenue.yaml"))
+                                    .replace("kafka:9092", broker.servers())
+                                    .replace("jdbc:postgresql://postgres:5432/shop", postgres.url())
+                                    .replace("${PGPASSWORD}", Postgres.PASSWORD));
+            assertThat(cluster.flink("run", "-d", Cluster.JOBS_JAR.toString(), live.toString()))
+                    .contains("JobID");
+            String revenue = "SELECT sum(revenue) FROM revenue_by_country";
+            await().atMost(Cluster.PATIENCE)
+                    .ignoreExceptions()
+                    .untilAsserted(
+                            () -> assertThat(postgres.sql(revenue)).containsExactly("131.00"));
 
             // The same cluster runs a job file to its end, and refuses a wrong one without a trace.
             String job = Cluster.ROOT.resolve("conf/jobs/balances.yaml").toString();
