@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -104,22 +105,21 @@ final class Arena {
         Measurement measurement = Measurement.of(Files.readString(log));
         for (Task task : tasks) {
             if (!contender.equals("parse-only")) {
-                Checksum found = checksum(task);
-                Checksum expected = checksums.computeIfAbsent(task.input(), unused -> found);
-                if (found.rows == 0 || !found.equals(expected)) {
-                    throw new IllegalStateException(
-                            workload.name()
-                                    + ": "
-                                    + contender
-                                    + " gave "
-                                    + found
-                                    + " where the first run gave "
-                                    + expected);
-                }
+                verify(contender, task);
             }
             Processes.deleteTree(task.scratch());
         }
         return measurement;
+    }
+
+    private void verify(String contender, Task task) throws IOException {
+        Checksum found = checksum(task);
+        Checksum expected = checksums.computeIfAbsent(task.input(), unused -> found);
+        if (found.rows == 0 || !found.equals(expected)) {
+            throw new IllegalStateException(
+                    "%s: %s gave %s where the first run gave %s"
+                            .formatted(workload.name(), contender, found, expected));
+        }
     }
 
     private Checksum checksum(Task task) throws IOException {
@@ -135,20 +135,18 @@ final class Arena {
         return new Checksum(hashes.getCount(), hashes.getSum());
     }
 
-    /** Of the checked values, in whatever way a number's trailing zeros are written. */
+    /** Of the checked values, numbers and times, with or without trailing zeros. */
     private long hash(String line) {
         long hash = 0;
         for (String column : workload.checked()) {
             int start = line.indexOf("\"" + column + "\":") + column.length() + 3;
             int end = line.indexOf(',', start) < 0 ? line.length() - 1 : line.indexOf(',', start);
             String value = line.substring(start, end);
-            hash =
-                    (hash
-                                    + (value.startsWith("\"")
-                                                    ? value
-                                                    : new BigDecimal(value).stripTrailingZeros())
-                                            .hashCode())
-                            * 0x9E3779B97F4A7C15L;
+            Object parsed =
+                    value.startsWith("\"")
+                            ? Instant.parse(value.substring(1, value.length() - 1))
+                            : new BigDecimal(value).stripTrailingZeros();
+            hash = (hash + parsed.hashCode()) * 0x9E3779B97F4A7C15L;
             hash ^= hash >>> 29;
         }
         return hash;

@@ -8,16 +8,13 @@ import java.nio.file.Path;
 /** The main class of a measured JVM: runs a warm-up, then the task that counts. */
 public final class Contender {
 
-    static final String STARTED = "STARTED";
-    static final String MEASURED = "MEASURED";
-
     private Contender() {}
 
     /** The contender, the workload, the brokers, and then each task's {@link Task#arguments}. */
     public static void main(String[] args) throws Exception {
-        com.sun.management.OperatingSystemMXBean system =
-                ManagementFactory.getPlatformMXBean(com.sun.management.OperatingSystemMXBean.class);
+
         for (int at = 3; at < args.length; at += 4) {
+
             Task task =
                     new Task(
                             Workload.named(args[1]),
@@ -27,16 +24,7 @@ public final class Contender {
                             Long.parseLong(args[at + 2]),
                             Path.of(args[at + 3]));
             awaitCompiler();
-            System.out.println(STARTED);
-            long cpu = system.getProcessCpuTime();
-            long wall = System.nanoTime();
             run(args[0], task);
-            System.out.println(
-                    MEASURED
-                            + " "
-                            + (system.getProcessCpuTime() - cpu) / 1e9
-                            + " "
-                            + (System.nanoTime() - wall) / 1e9);
         }
         Files.readAllLines(Path.of("/proc/self/status")).stream()
                 .filter(line -> line.startsWith("VmHWM"))

@@ -24,7 +24,7 @@ final class Limits {
     private Limits() {}
 
     static void scale(Path folder) throws Exception {
-        for (int events : new int[] {3_000_000, 30_000_000}) {
+        for (int events : new int[] {2_000_000, 20_000_000}) {
             Arena arena = new Arena(Workload.named("tumbling").withEvents(events), folder);
             Measurement run = arena.run("weir", "-Xms256m", "-Xmx256m");
             Bench.say(

@@ -19,8 +19,8 @@ record Measurement(
                     "Completed checkpoint \\d+ for job \\w+ \\((\\d+) bytes, checkpointDuration=(\\d+)");
 
     static Measurement of(String log) {
-        String last = log.substring(log.lastIndexOf(Contender.STARTED));
-        MatchResult times = first(Contender.MEASURED + " (\\S+) (\\S+)", last);
+        String last = log.substring(log.lastIndexOf(Stopwatch.STARTED));
+        MatchResult times = first(Stopwatch.MEASURED + " (\\S+) (\\S+)", last);
         List<MatchResult> checkpoints = CHECKPOINT.matcher(last).results().toList();
         return new Measurement(
                 Double.parseDouble(times.group(1)),

@@ -1,8 +1,11 @@
 package dev.weir.bench;
 
+import static org.awaitility.Awaitility.await;
+
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
+import java.time.Duration;
 import java.util.Map;
 import java.util.Properties;
 import java.util.concurrent.CountDownLatch;
@@ -17,11 +20,27 @@ import org.apache.kafka.streams.kstream.Materialized;
 import org.apache.kafka.streams.kstream.Produced;
 import org.apache.kafka.streams.kstream.Suppressed;
 import org.apache.kafka.streams.kstream.TimeWindows;
+import org.apache.kafka.streams.kstream.Windowed;
 
 /** Tumbling windows in Kafka Streams, exactly once, with one final result for each window. */
 final class StreamsPeer {
 
     private StreamsPeer() {}
+
+    private static long[] totalsOf(ByteBuffer bytes) {
+        return new long[] {bytes.getLong(), bytes.getLong()};
+    }
+
+    private static KeyValue<String, String> result(Windowed<String> key, long[] totals) {
+        return KeyValue.pair(
+                key.key(),
+                Order.windowResult(
+                        Long.parseLong(key.key()),
+                        key.window().start(),
+                        key.window().end(),
+                        totals[0],
+                        totals[1]));
+    }
 
     static void run(Task task) throws InterruptedException {
         Serde<Order> orders =
@@ -45,13 +64,7 @@ final class StreamsPeer {
                                                 .putLong(total[0])
                                                 .putLong(total[1])
                                                 .array(),
-                        (topic, bytes) ->
-                                bytes == null
-                                        ? null
-                                        : new long[] {
-                                            ByteBuffer.wrap(bytes).getLong(),
-                                            ByteBuffer.wrap(bytes).getLong(8)
-                                        });
+                        (topic, bytes) -> bytes == null ? null : totalsOf(ByteBuffer.wrap(bytes)));
         CountDownLatch remaining = new CountDownLatch((int) task.results());
         StreamsBuilder builder = new StreamsBuilder();
         builder.stream(
@@ -67,16 +80,7 @@ final class StreamsPeer {
                         Materialized.with(Serdes.String(), totals))
                 .suppress(Suppressed.untilWindowCloses(Suppressed.BufferConfig.unbounded()))
                 .toStream()
-                .map(
-                        (window, total) ->
-                                KeyValue.pair(
-                                        window.key(),
-                                        Order.windowResult(
-                                                Long.parseLong(window.key()),
-                                                window.window().start(),
-                                                window.window().end(),
-                                                total[0],
-                                                total[1])))
+                .map(StreamsPeer::result)
                 .peek((key, result) -> remaining.countDown())
                 .to(task.output(), Produced.with(Serdes.String(), Serdes.String()));
         Properties config = new Properties();
@@ -98,9 +102,14 @@ final class StreamsPeer {
                         task.scratch().toString()));
         try (KafkaStreams streams = new KafkaStreams(builder.build(), config)) {
             streams.start();
+            await().atMost(Duration.ofMinutes(1))
+                    .pollInterval(Duration.ofMillis(5))
+                    .until(() -> streams.state() == KafkaStreams.State.RUNNING);
+            Stopwatch.start();
             if (!remaining.await(10, TimeUnit.MINUTES)) {
                 throw new IllegalStateException(remaining.getCount() + " results never came");
             }
+            Stopwatch.stop();
         }
     }
 }

@@ -40,6 +40,7 @@ record Task(
                                 "127.0.0.1",
                                 "restart-strategy.type",
                                 "none"));
+        options.put("execution.job-status-changed-listeners", Stopwatch.class.getName());
         if (System.getProperty("restore") != null) {
             options.put("execution.state-recovery.path", System.getProperty("restore"));
         }

@@ -50,7 +50,7 @@ record Workload(
                     new Workload(
                             "tumbling-kafka",
                             Kind.TUMBLING,
-                            5_000_000,
+                            4_000_000,
                             10_000,
                             MINUTE,
                             WINDOW,
@@ -58,7 +58,7 @@ record Workload(
                     new Workload(
                             "tumbling-many-keys",
                             Kind.TUMBLING,
-                            2_400_000,
+                            1_300_000,
                             1_000_000,
                             MINUTE.multipliedBy(10),
                             WINDOW,
@@ -66,7 +66,7 @@ record Workload(
                     new Workload(
                             "sliding",
                             Kind.SLIDING,
-                            2_000_000,
+                            1_000_000,
                             10_000,
                             MINUTE.multipliedBy(SLIDES),
                             WINDOW,
@@ -74,7 +74,7 @@ record Workload(
                     new Workload(
                             "running",
                             Kind.RUNNING,
-                            4_000_000,
+                            2_000_000,
                             10_000,
                             MINUTE,
                             List.of("key", "n", "total"),
@@ -82,15 +82,15 @@ record Workload(
                     new Workload(
                             "join",
                             Kind.JOIN,
-                            1_500_000,
+                            500_000,
                             10_000,
-                            MINUTE.multipliedBy(2),
+                            MINUTE,
                             List.of("id", "key", "amount", "paid"),
                             List.of("weir", "datastream", "sql-tuned")),
                     new Workload(
                             "sessions",
                             Kind.SESSION,
-                            1_000_000,
+                            500_000,
                             10_000,
                             Duration.ofSeconds(30),
                             WINDOW,
@@ -98,7 +98,7 @@ record Workload(
                     new Workload(
                             "sql-function",
                             Kind.TUMBLING,
-                            1_000_000,
+                            500_000,
                             10_000,
                             MINUTE,
                             WINDOW,

@@ -2,15 +2,13 @@ package dev.weir.format;
 
 import dev.weir.core.row.Event;
 import dev.weir.core.text.Encodings;
+import dev.weir.core.text.Phrase;
 import java.io.Closeable;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.PushbackInputStream;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
 import java.nio.charset.Charset;
 import java.util.Arrays;
 import java.util.zip.GZIPInputStream;
@@ -31,9 +29,6 @@ public final class ByteWindow implements Closeable {
 
     /** How much of a file's start is looked at to tell how it is written. */
     static final int HEAD_BYTES = 256 << 10;
-
-    private static final VarHandle EIGHT_BYTES =
-            MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
     private final InputStream in;
     private byte[] buffer = new byte[HEAD_BYTES];
@@ -126,8 +121,12 @@ public final class ByteWindow implements Closeable {
         while (at(index) >= 0) {
             byte[] bytes = buffer;
             int i = start + index;
-            while (i + Long.BYTES <= limit && !hasControl((long) EIGHT_BYTES.get(bytes, i))) {
-                i += Long.BYTES;
+            for (; i + Long.BYTES <= limit; i += Long.BYTES) {
+                long controls = controls(Phrase.word(bytes, i));
+                if (controls != 0) {
+                    i += Long.numberOfTrailingZeros(controls) / Byte.SIZE;
+                    break;
+                }
             }
             for (; i < limit; i++) {
                 if (bytes[i] <= '\r' && (bytes[i] == '\n' || bytes[i] == '\r')) {
@@ -139,14 +138,18 @@ public final class ByteWindow implements Closeable {
         return index;
     }
 
-    /** Whether any of eight bytes is a CR or lower. */
-    private static boolean hasControl(long bytes) {
-        return ((bytes - 0x0E0E0E0E0E0E0E0EL) & ~bytes & 0x8080808080808080L) != 0;
+    /** The lowest bit marks the first of eight bytes that is a CR or lower. */
+    private static long controls(long bytes) {
+        return (bytes - 0x0E0E0E0E0E0E0E0EL) & ~bytes & 0x8080808080808080L;
     }
 
     /** Moves past a record, which holds this many line ends, and past the line end after it. */
     void consumeLine(int length, int innerLines) throws IOException {
         consume(length, innerLines);
+        if (at(0) == '\n') {
+            consume(1, 1);
+            return;
+        }
         while (at(0) >= 0 && at(0) != '\n' && at(0) != '\r') {
             consume(lineEnd(0), 0);
         }

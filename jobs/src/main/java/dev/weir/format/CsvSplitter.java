@@ -23,7 +23,6 @@ final class CsvSplitter {
     private final ByteWindow window;
     private final int delimiter;
     private final boolean unicode;
-    private final char[] chars = new char[128];
 
     /** Start and end of each field, with the quotes if it has them. */
     private int[] bounds = new int[64];
@@ -195,18 +194,15 @@ final class CsvSplitter {
         int quotes = isQuoted(field) ? 1 : 0;
         int from = window.start() + bounds[2 * field] + quotes;
         int size = window.start() + bounds[2 * field + 1] - quotes - from;
-        if (size > chars.length) {
-            return parser.parse(text(field));
-        }
+
         byte[] bytes = window.bytes();
         for (int i = 0; i < size; i++) {
             byte next = bytes[from + i];
             if (next <= 0 || next == '"') {
                 return parser.parse(text(field));
             }
-            chars[i] = (char) next;
         }
-        return parser.parse(chars, 0, size);
+        return parser.parse(bytes, from, from + size);
     }
 
     String text(int field) throws BadValue {

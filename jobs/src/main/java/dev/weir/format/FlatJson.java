@@ -3,8 +3,8 @@ package dev.weir.format;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.core.text.BadValue;
+import dev.weir.core.text.Phrase;
 import dev.weir.core.text.ValueParser;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -12,28 +12,31 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The fast path for the commonest record: one object of plain ASCII strings, plain numbers and
- * literals. It expects each field where the previous record had it, so a name costs one comparison.
- * Anything else, and every error, is left to Jackson.
+ * literals. It expects each field where the previous record had it, so all that stands between two
+ * values costs one comparison. Anything else, and every error, is left to Jackson.
  */
 final class FlatJson {
 
     private static final int MAX_FIELDS = 256;
-    private static final int MAX_TEXT = 256;
+    private static final int MAX_TOKEN = 256;
     private static final int[] UNUSED = {};
-    private static final List<byte[]> LITERALS =
-            Stream.of("null", "true", "false").map(word -> word.getBytes(UTF_8)).toList();
+    private static final long ONES = 0x0101010101010101L;
+    private static final List<Phrase> LITERALS =
+            Stream.of("null", "true", "false")
+                    .map(word -> new Phrase(word.getBytes(UTF_8), 0, word.length()))
+                    .toList();
+
+    /**
+     * What leads up to a value, such as {@code , "amount":}, and the columns that the value fills.
+     */
+    private record Lead(Phrase text, int[] columns) {}
 
     private final Map<String, int[]> columnsByName;
     private final ValueParser[] textParsers;
     private final ValueParser[] numberParsers;
-    private final char[] text = new char[MAX_TEXT];
 
-    /**
-     * By position in the previous record: the name in its quotes, and the columns that it fills.
-     */
-    private final byte[][] names = new byte[MAX_FIELDS][];
-
-    private final int[][] columns = new int[MAX_FIELDS][];
+    /** By position in the previous record. */
+    private final @Nullable Lead[] leads = new Lead[MAX_FIELDS];
 
     FlatJson(
             Map<String, int[]> columnsByName,
@@ -48,23 +51,33 @@ final class FlatJson {
     @Nullable Object @Nullable [] decode(byte[] bytes, int start, int end) {
         // The closing brace ends every scan below but a string's, so they need no bounds checks.
         int last = end - 1;
-        if (last <= start || bytes[start] != '{' || bytes[last] != '}') {
+        if (last <= start || end - start > EventMaker.MAX_RECORD_BYTES || bytes[last] != '}') {
             return null;
         }
         @Nullable Object[] values = new Object[textParsers.length];
         int at = start;
         for (int field = 0; field < MAX_FIELDS; field++) {
-            at = name(field, bytes, skipSpaces(bytes, at + 1), last);
-            if (at < 0 || bytes[at] != ':') {
-                return null;
+            Lead lead = leads[field];
+            if (lead == null || !lead.text.isAt(bytes, at, last)) {
+                lead = readLead(field == 0 ? '{' : ',', bytes, at, last);
+                if (lead == null) {
+                    return null;
+                }
+                leads[field] = lead;
             }
-            at = value(columns[field], bytes, skipSpaces(bytes, at + 1), last, values);
+            at =
+                    value(
+                            lead.columns,
+                            bytes,
+                            skipSpaces(bytes, at + lead.text.length()),
+                            last,
+                            values);
             if (at < 0) {
                 return null;
             }
             at = skipSpaces(bytes, at);
-            if (bytes[at] != ',') {
-                return at == last ? values : null;
+            if (at == last) {
+                return values;
             }
         }
         return null;
@@ -78,105 +91,86 @@ final class FlatJson {
         return at;
     }
 
-    /** The index after the name, or -1. */
-    private int name(int field, byte[] bytes, int at, int last) {
-        byte[] expected = names[field];
-        if (expected != null && matches(expected, bytes, at, last)) {
-            return at + expected.length;
+    private @Nullable Lead readLead(char opening, byte[] bytes, int at, int last) {
+        int name = skipSpaces(bytes, at + 1) + 1;
+        int nameEnd =
+                bytes[at] == opening && bytes[name - 1] == '"' ? stringEnd(bytes, name, last) : -1;
+        if (nameEnd < 0 || nameEnd - at > MAX_TOKEN || bytes[nameEnd + 1] != ':') {
+            return null;
         }
-        int length = bytes[at] == '"' ? string(bytes, at + 1, last) : -1;
-        if (length < 0) {
-            return -1;
-        }
-        names[field] = Arrays.copyOfRange(bytes, at, at + length + 2);
-        columns[field] = columnsByName.getOrDefault(new String(text, 0, length), UNUSED);
-        return at + length + 2;
-    }
-
-    private static boolean matches(byte[] expected, byte[] bytes, int at, int last) {
-        if (expected.length > last - at) {
-            return false;
-        }
-        for (int i = 0; i < expected.length; i++) {
-            if (expected[i] != bytes[at + i]) {
-                return false;
-            }
-        }
-        return true;
+        return new Lead(
+                new Phrase(bytes, at, nameEnd + 2),
+                columnsByName.getOrDefault(new String(bytes, name, nameEnd - name, UTF_8), UNUSED));
     }
 
     /** The index after the value, or -1. */
-    private int value(int[] targets, byte[] bytes, int at, int last, @Nullable Object[] values) {
-        boolean quoted = bytes[at] == '"';
-        int length =
-                quoted
-                        ? string(bytes, at + 1, last)
-                        : bytes[at] > '9' ? literal(bytes, at, last) : number(bytes, at);
-        if (length < 0) {
+    private int value(int[] columns, byte[] bytes, int at, int last, @Nullable Object[] values) {
+        byte first = bytes[at];
+        int quotes = first == '"' ? 1 : 0;
+        int end =
+                quotes == 1
+                        ? stringEnd(bytes, at + 1, last)
+                        : first > '9' ? literalEnd(bytes, at, last) : numberEnd(bytes, at);
+        if (end < 0) {
             return -1;
         }
+        ValueParser[] parsers = quotes == 1 ? textParsers : numberParsers;
         try {
-            for (int column : targets) {
+            for (int column : columns) {
                 values[column] =
-                        bytes[at] == 'n'
-                                ? null
-                                : (quoted ? textParsers : numberParsers)
-                                        [column].parse(text, 0, length);
+                        first == 'n' ? null : parsers[column].parse(bytes, at + quotes, end);
             }
         } catch (BadValue e) {
             return -1;
         }
-        return at + length + (quoted ? 2 : 0);
+        return end + quotes;
     }
 
-    /** This and the next two copy a value's text, and give its length or -1. */
-    private int string(byte[] bytes, int from, int last) {
-        int limit = Math.min(MAX_TEXT, last - from);
-        for (int i = 0; i < limit; i++) {
-            byte next = bytes[from + i];
-            if (next == '"') {
-                return i;
+    /** The index of the closing quote, or -1. */
+    private static int stringEnd(byte[] bytes, int from, int last) {
+        int at = from;
+        for (; at < last && at <= bytes.length - Long.BYTES; at += Long.BYTES) {
+            long word = Phrase.word(bytes, at);
+            // The lowest high bit marks the first quote, backslash, control or non-ASCII byte.
+            long special =
+                    (word
+                                    | (word - ' ' * ONES)
+                                    | ((word ^ ('"' * ONES)) - ONES)
+                                    | ((word ^ ('\\' * ONES)) - ONES))
+                            & (ONES << 7);
+            if (special != 0) {
+                at += Long.numberOfTrailingZeros(special) / Byte.SIZE;
+                break;
             }
-            if (next < ' ' || next == '\\') {
-                return -1;
+        }
+        while (at < last && bytes[at] != '"' && bytes[at] >= ' ' && bytes[at] != '\\') {
+            at++;
+        }
+        return at < last && bytes[at] == '"' ? at : -1;
+    }
+
+    private static int literalEnd(byte[] bytes, int at, int last) {
+        for (Phrase word : LITERALS) {
+            if (word.isAt(bytes, at, last)) {
+                return at + word.length();
             }
-            text[i] = (char) next;
         }
         return -1;
     }
 
-    private int literal(byte[] bytes, int at, int last) {
-        for (byte[] word : LITERALS) {
-            if (matches(word, bytes, at, last)) {
-                for (int i = 0; i < word.length; i++) {
-                    text[i] = (char) word[i];
-                }
-                return word.length;
-            }
-        }
-        return -1;
+    private static int numberEnd(byte[] bytes, int at) {
+        int first = bytes[at] == '-' ? at + 1 : at;
+        int point = digitsEnd(bytes, first);
+        int end = bytes[point] == '.' ? digitsEnd(bytes, point + 1) : point;
+        boolean zeroInFront = bytes[first] == '0' && point > first + 1;
+        return point == first || end == point + 1 || zeroInFront || end - at > MAX_TOKEN ? -1 : end;
     }
 
-    private int number(byte[] bytes, int at) {
-        int first = bytes[at] == '-' ? 1 : 0;
-        text[0] = '-';
-        int length = digits(bytes, at, first);
-        if (length == first || (text[first] == '0' && length > first + 1)) {
-            return -1;
+    private static int digitsEnd(byte[] bytes, int from) {
+        int at = from;
+        while (bytes[at] >= '0' && bytes[at] <= '9') {
+            at++;
         }
-        if (bytes[at + length] != '.' || length == MAX_TEXT) {
-            return length;
-        }
-        text[length] = '.';
-        int whole = digits(bytes, at, length + 1);
-        return whole == length + 1 ? -1 : whole;
-    }
-
-    private int digits(byte[] bytes, int at, int from) {
-        int i = from;
-        for (byte next; i < MAX_TEXT && (next = bytes[at + i]) >= '0' && next <= '9'; i++) {
-            text[i] = (char) next;
-        }
-        return i;
+        return at;
     }
 }

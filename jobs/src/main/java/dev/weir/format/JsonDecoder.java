@@ -180,11 +180,7 @@ public final class JsonDecoder {
             return null;
         }
         try {
-            return (isText ? textParsers : numberParsers)
-                    [column].parse(
-                            parser.getTextCharacters(),
-                            parser.getTextOffset(),
-                            parser.getTextLength());
+            return (isText ? textParsers : numberParsers)[column].parse(parser.getText());
         } catch (BadValue e) {
             throw layout.inColumn(column, e);
         }

@@ -8,6 +8,7 @@ import com.fasterxml.jackson.core.JsonFactoryBuilder;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.StreamWriteFeature;
 import com.fasterxml.jackson.core.io.SerializedString;
+import com.fasterxml.jackson.core.util.ByteArrayBuilder;
 import dev.weir.core.row.Schema;
 import dev.weir.core.row.Type;
 import dev.weir.core.row.Values;
@@ -21,7 +22,10 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Rows as JSON objects: times in ISO 8601 with the job's offset, decimals with their scale. */
+/**
+ * Rows as JSON objects: times in ISO 8601 with the job's offset, decimals with their scale. Not
+ * thread-safe.
+ */
 public final class JsonRows {
 
     private static final JsonFactory JSON =
@@ -34,8 +38,9 @@ public final class JsonRows {
     private final Schema schema;
     private final ZoneId zone;
     private final SerializedString[] names;
-
     private final TimeText[] times;
+    private final ByteArrayBuilder buffer = new ByteArrayBuilder();
+    private @Nullable JsonGenerator toBuffer;
 
     public JsonRows(Schema schema, ZoneId zone) {
         this.schema = schema;
@@ -65,7 +70,17 @@ public final class JsonRows {
     }
 
     public byte[] bytes(@Nullable Object[] row) {
-        return render(json -> writeRow(json, row));
+        try {
+            if (toBuffer == null) {
+                toBuffer = JSON.createGenerator(buffer);
+            }
+            buffer.reset();
+            writeRow(toBuffer, row);
+            toBuffer.flush();
+            return buffer.toByteArray();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     public String text(@Nullable Object[] row) {

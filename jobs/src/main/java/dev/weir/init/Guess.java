@@ -32,10 +32,7 @@ record Guess(Sample.Observed column, Type type, List<Long> times, @Nullable Stri
 
     static Guess of(Sample.Observed column, boolean decimalCommaIsLikely) {
         List<String> texts =
-                column.texts().stream()
-                        .map(text -> ValueParser.present(text.toCharArray(), 0, text.length()))
-                        .filter(Objects::nonNull)
-                        .toList();
+                column.texts().stream().map(ValueParser::present).filter(Objects::nonNull).toList();
         Habits habits = new Habits(decimalCommaIsLikely);
         for (String text : texts) {
             habits.observe(Type.DOUBLE, text);

@@ -68,7 +68,11 @@ final class KeyGroups {
         return Arrays.stream(pages).sum();
     }
 
-    private int indexOf(Key key) {
+    int size() {
+        return pages.length;
+    }
+
+    int indexOf(Key key) {
         return KeyGroupRangeAssignment.assignToKeyGroup(key, maxParallelism) - first;
     }
 

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A bounded write-back cache of pages over keyed state. A page reaches the state backend only when
- * it is evicted or a checkpoint is taken, so one that lives between checkpoints never does.
+ * it is evicted or a checkpoint is taken, and then mostly as a part of one of the {@link Bundles}.
  *
  * <p>Cache libraries evict on their own threads, and keyed state belongs to the task's thread.
  */
@@ -22,7 +22,13 @@ final class PageCache {
     /** Kept whatever they weigh, so that a hot key with huge pages is not reloaded for each row. */
     private static final int MIN_PAGES = 4;
 
+    /** Past either limit, bundling a page again and again would cost more than storing it. */
+    private static final int MAX_TIMES_BUNDLED = 8;
+
+    private static final int MAX_BUNDLED_WEIGHT = 4096;
+
     private final StoredPages store;
+    private final Bundles bundles;
     private final KeyGroups keyGroups;
     private final long capacity;
     private final Map<Slot, Slot> slots = new LinkedHashMap<>(1024, 0.75f, true);
@@ -35,11 +41,24 @@ final class PageCache {
     /** Pages that are only in keyed state. While there are none, a miss needs no read. */
     private long spilled;
 
-    PageCache(StoredPages store, KeyGroups keyGroups, long capacity) {
+    PageCache(StoredPages store, Bundles bundles, KeyGroups keyGroups, long capacity) {
         this.store = store;
+        this.bundles = bundles;
         this.keyGroups = keyGroups;
         this.capacity = capacity;
         this.spilled = keyGroups.pages();
+    }
+
+    void restore() throws Exception {
+        bundles.restore(
+                entry -> {
+                    Slot slot = new Slot(entry.key(), entry.id());
+                    slot.dirty = true;
+                    spilled--;
+                    slots.put(slot, slot);
+                    hold(slot, entry.page());
+                    trim();
+                });
     }
 
     /**
@@ -87,6 +106,7 @@ final class PageCache {
             slots.put(slot, slot);
         }
         slot.dirty = true;
+        slot.timesBundled = 0;
         hold(slot, page);
     }
 
@@ -144,7 +164,24 @@ final class PageCache {
         }
     }
 
-    void flush() {
+    /** Brings keyed state up to date. No page is both in a bundle and stored on its own. */
+    void checkpoint() throws Exception {
+        bundles.clear();
+        for (Slot slot : slots.keySet()) {
+            if (slot.stored
+                    || slot.weight > MAX_BUNDLED_WEIGHT
+                    || slot.timesBundled == MAX_TIMES_BUNDLED) {
+                write(slot);
+            } else {
+                slot.timesBundled++;
+                bundles.add(slot.key, slot.id, slot.page());
+            }
+        }
+        bundles.finish();
+    }
+
+    /** Stores every page on its own, so that keyed state can list the keys. */
+    void storeAll() {
         slots.keySet().forEach(this::write);
     }
 

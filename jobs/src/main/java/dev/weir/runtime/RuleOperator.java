@@ -80,8 +80,10 @@ public class RuleOperator<I, O> extends CountingOperator<I, O> implements KeyCon
         cache =
                 new PageCache(
                         new StoredPages(rule, this, this::onTimer),
+                        new Bundles(rule, this, keyGroups),
                         keyGroups,
                         setup.cacheSize.bytes(getRuntimeContext()));
+        cache.restore();
         MetricGroup metrics = getMetricGroup().addGroup("weir");
         metrics.gauge("openPages", keyGroups::pages);
         metrics.gauge("cacheBytes", cache::weight);
@@ -140,7 +142,7 @@ public class RuleOperator<I, O> extends CountingOperator<I, O> implements KeyCon
     @Override
     public void processWatermarkStatus(WatermarkStatus status) throws Exception {
         if (status.isIdle() && rule.actsWhenIdle()) {
-            cache.flush();
+            cache.storeAll();
             this.<Key>getKeyedStateBackend()
                     .applyToAllKeys(
                             VoidNamespace.INSTANCE,
@@ -176,7 +178,7 @@ public class RuleOperator<I, O> extends CountingOperator<I, O> implements KeyCon
     public void prepareSnapshotPreBarrier(long checkpointId) throws Exception {
         super.prepareSnapshotPreBarrier(checkpointId);
         // Not in snapshotState: timers on the heap are written before that is called.
-        cache.flush();
+        cache.checkpoint();
     }
 
     @Override

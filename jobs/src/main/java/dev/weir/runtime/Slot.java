@@ -22,6 +22,9 @@ final class Slot {
 
     boolean dirty;
 
+    /** The checkpoints that have bundled it since it last changed. */
+    int timesBundled;
+
     /** When Flink will wake it, and when the {@link Schedule} will; {@link Time#END} for never. */
     long timer = Time.END;
 

@@ -9,6 +9,7 @@ import dev.weir.core.rule.Rule;
 import dev.weir.job.Plan;
 import dev.weir.job.PlanParser;
 import dev.weir.ledger.Ledger;
+import dev.weir.runtime.Bundles;
 import dev.weir.runtime.StoredPages;
 import dev.weir.step.Step;
 import dev.weir.wire.Codec;
@@ -16,12 +17,14 @@ import dev.weir.wire.Meaning;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.TreeMap;
 import java.util.function.Consumer;
 import org.apache.flink.api.common.functions.OpenContext;
+import org.apache.flink.api.common.state.ListState;
 import org.apache.flink.api.common.state.MapState;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.StateBackendOptions;
@@ -111,6 +114,7 @@ public final class StoredJob {
         private final ZoneId zone;
         private final @Nullable String wanted;
         private transient MapState<Long, byte[]> pages;
+        private transient ListState<byte[]> bundles;
 
         Describer(
                 String step,
@@ -128,21 +132,44 @@ public final class StoredJob {
         @Override
         public void open(OpenContext context) {
             pages = getRuntimeContext().getMapState(StoredPages.descriptor());
+            bundles = getRuntimeContext().getListState(Bundles.descriptor());
         }
 
         @Override
         public void readKey(Key key, Context context, Collector<@Nullable Object[]> out)
                 throws Exception {
-            String text = key.text(keyColumns, zone);
-            if (wanted != null && !wanted.equals(text)) {
-                return;
+            List<Bundles.Entry> found = new ArrayList<>();
+            // A key's bundles also hold the pages of other keys.
+            for (byte[] bundle : bundles.get()) {
+                found.addAll(Bundles.decode(rule, bundle));
             }
-            Map<Long, byte[]> inOrder = new TreeMap<>();
-            pages.entries().forEach(page -> inOrder.put(page.getKey(), page.getValue()));
-            inOrder.forEach(
-                    (id, bytes) ->
-                            rule.describe(id, StoredPages.decode(rule, id, bytes).page(), zone)
-                                    .forEach(line -> out.collect(new Object[] {step, text, line})));
+            if (isWanted(key)) {
+                for (Map.Entry<Long, byte[]> stored : pages.entries()) {
+                    long id = stored.getKey();
+                    found.add(
+                            new Bundles.Entry(
+                                    key,
+                                    id,
+                                    StoredPages.decode(rule, id, stored.getValue()).page()));
+                }
+            }
+            found.removeIf(entry -> !isWanted(entry.key()));
+            found.sort(
+                    Comparator.comparing((Bundles.Entry entry) -> text(entry.key()))
+                            .thenComparingLong(Bundles.Entry::id));
+            for (Bundles.Entry entry : found) {
+                for (String line : rule.describe(entry.id(), entry.page(), zone)) {
+                    out.collect(new Object[] {step, text(entry.key()), line});
+                }
+            }
+        }
+
+        private boolean isWanted(Key key) {
+            return wanted == null || wanted.equals(text(key));
+        }
+
+        private String text(Key key) {
+            return key.text(keyColumns, zone);
         }
     }
 }

@@ -63,6 +63,8 @@ class SavepointTest {
                                 -1),
                         Map.of("parallelism.default", "2"))) {
             Live.eventually(() -> assertThat(Interrupted.READ).hasSize(rows));
+            // Half of the savepoints have bundles; in the others, the pages have aged out of them.
+            live.awaitCheckpoints(jobs().indexOf(job) % 2 == 0 ? 0 : 12);
             Files.copy(
                     Path.of(URI.create(live.stopAtSavepoint(scratch))).resolve("_metadata"),
                     Files.createDirectories(fixture).resolve("_metadata"));

@@ -22,6 +22,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
@@ -36,6 +37,7 @@ import org.apache.flink.streaming.util.KeyedOneInputStreamOperatorTestHarness;
 public final class Harness<I> implements AutoCloseable {
 
     private static final int KEY_GROUPS = 8;
+    private static final long[] CACHE_BYTES = {0, 4000, 1 << 20};
 
     public final List<Object[]> results = new ArrayList<>();
     public final List<Event> forwarded = new ArrayList<>();
@@ -55,10 +57,22 @@ public final class Harness<I> implements AutoCloseable {
         start(1, 1, null);
     }
 
-    /** Plays a scenario, half of the time with a cache so small that every row evicts. */
+    /** Often with a cache so small that most rows evict. */
+    public static <I> Harness<I> of(Rule<I> rule, Random random) throws Exception {
+        return new Harness<>(rule, CACHE_BYTES[random.nextInt(CACHE_BYTES.length)]);
+    }
+
+    /** A long burst of checkpoints moves pages out of their bundles. */
+    public void checkpointSometimes(Random random) throws Exception {
+        for (int left = random.nextInt(40) == 0 ? random.nextInt(12) : 0; left > 0; left--) {
+            flush();
+        }
+    }
+
     public static Harness<Event> play(Rule<Event> rule, Scenario scenario) throws Exception {
-        Harness<Event> harness = new Harness<>(rule, scenario.random.nextBoolean() ? 0 : 1 << 20);
+        Harness<Event> harness = of(rule, scenario.random);
         for (Scenario.Action action : scenario.actions) {
+            harness.checkpointSometimes(scenario.random);
             if (action instanceof Scenario.Arrive arrive) {
                 harness.send(arrive.row());
             } else if (action instanceof Scenario.Advance advance) {
@@ -209,9 +223,11 @@ public final class Harness<I> implements AutoCloseable {
         return counts.keySet().stream().filter(name -> name.startsWith("warning/")).toList();
     }
 
-    /** Keys with state plus timers, once the cache has been written out. */
-    public int stateSize() throws Exception {
-        flush();
+    /** Keys with state plus timers, once every page has aged out of its bundle. */
+public int stateSize() throws Exception {
+for (int checkpoint = 0; checkpoint < 10; checkpoint++) {
+    flush();
+}
         return subtasks.stream()
                 .mapToInt(subtask -> subtask.numKeyedStateEntries() + subtask.numEventTimeTimers())
                 .sum();

@@ -26,6 +26,7 @@ import java.util.function.Supplier;
 import org.apache.flink.core.execution.JobClient;
 import org.apache.flink.core.execution.SavepointFormatType;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.awaitility.core.ThrowingRunnable;
 
 /** A job that runs on a local Flink while a test watches it. */
 public final class Live implements Observer, AutoCloseable {
@@ -36,6 +37,7 @@ public final class Live implements Observer, AutoCloseable {
     private final JobClient client;
     private volatile Supplier<Summary> totals;
     private final AtomicInteger starts = new AtomicInteger();
+    private final AtomicInteger checkpoints = new AtomicInteger();
 
     public Live(Plan plan, Map<String, String> options) throws Exception {
         this.plan = plan;
@@ -71,7 +73,7 @@ public final class Live implements Observer, AutoCloseable {
                 PlanParser.Reach.SERVERS);
     }
 
-    public static void eventually(org.awaitility.core.ThrowingRunnable assertion) {
+    public static void eventually(ThrowingRunnable assertion) {
         await().atMost(Duration.ofSeconds(90)).ignoreExceptions().untilAsserted(assertion);
     }
 
@@ -79,6 +81,16 @@ public final class Live implements Observer, AutoCloseable {
     public void onCounts(Supplier<Summary> newTotals) {
         totals = newTotals;
         starts.incrementAndGet();
+    }
+
+    @Override
+    public void onCheckpoint(Summary summary) {
+        checkpoints.incrementAndGet();
+    }
+
+    public void awaitCheckpoints(int more) {
+        int wanted = checkpoints.get() + more;
+        await().atMost(Duration.ofSeconds(90)).until(() -> checkpoints.get() >= wanted);
     }
 
     @Override

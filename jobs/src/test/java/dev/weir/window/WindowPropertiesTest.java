@@ -89,12 +89,12 @@ class WindowPropertiesTest {
     }
 
     private static Harness<WindowInput> play(WindowRule rule, Scenario scenario) throws Exception {
-        Harness<WindowInput> harness =
-                new Harness<>(rule, scenario.random.nextBoolean() ? 0 : 1 << 20);
+        Harness<WindowInput> harness = Harness.of(rule, scenario.random);
         List<WindowInput> combined = new ArrayList<>();
         Combiner combiner =
                 rule.combiner(scenario.random.nextBoolean() ? 3000 : 1 << 20, combined::add);
         for (Scenario.Action action : scenario.actions) {
+            harness.checkpointSometimes(scenario.random);
             if (action instanceof Scenario.Arrive arrive) {
                 combiner.add(arrive.row(), Time.NONE);
             } else {

@@ -6,6 +6,7 @@ import java.time.LocalTime;
 import java.time.YearMonth;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The fast path for {@code 2026-01-22T10:01:00.123+01:00} and its commonest variants. It takes a
@@ -13,6 +14,7 @@ import java.time.ZoneOffset;
  */
 final class IsoTimes {
 
+    private static final int UP_TO_MINUTES = "2026-01-22T10:".length();
     private static final int DATE_AND_TIME = "2026-01-22T10:01:00".length();
     private static final int MAX_OFFSET_HOURS = 17;
 
@@ -20,6 +22,11 @@ final class IsoTimes {
     private static final int NOT_A_DIGIT = -100_000;
 
     private final ZoneId zone;
+
+    /** The date and hour of the last time, as text and as if it were in UTC. */
+    private @Nullable Phrase recentText;
+
+    private long recentHour;
     private int recentDate = -1;
     private long recentMidnight;
 
@@ -31,44 +38,31 @@ final class IsoTimes {
     }
 
     /** The instant, or {@link Time#NONE} to leave the text to the slow path. */
-    long parse(char[] text, int start, int length) {
-        if (length < DATE_AND_TIME
-                || text[start + 4] != '-'
-                || text[start + 7] != '-'
-                || (text[start + 10] != 'T' && text[start + 10] != ' ')
-                || text[start + 13] != ':'
-                || text[start + 16] != ':') {
+    long parse(byte[] text, int start, int end) {
+        if (end - start < DATE_AND_TIME
+                || text[start + 16] != ':'
+                || !((recentText != null && recentText.isAt(text, start, end))
+                        || useHour(text, start))) {
             return Time.NONE;
         }
-        int year = 100 * pair(text, start) + pair(text, start + 2);
-        int month = pair(text, start + 5);
-        int day = pair(text, start + 8);
-        int hour = pair(text, start + 11);
         int minute = pair(text, start + 14);
         int second = pair(text, start + 17);
-        if ((month | day | hour | minute | second) < 0
-                || year < 2
-                || year > 9998
-                || hour > 23
-                || minute > 59
-                || second > 59
-                || !useDate(year, month, day)) {
+        if ((minute | second) < 0 || minute > 59 || second > 59) {
             return Time.NONE;
         }
-        long local = recentMidnight + 1000L * (3600 * hour + 60 * minute + second);
-        int end = start + length;
+        int millis = 1000 * (60 * minute + second);
         int at = start + DATE_AND_TIME;
         if (at + 1 < end && text[at] == '.' && digit(text[at + 1]) >= 0) {
             at++;
-            for (long unit = 100; at < end && digit(text[at]) >= 0; unit /= 10) {
-                local += unit * digit(text[at++]);
+            for (int unit = 100; at < end && digit(text[at]) >= 0; unit /= 10) {
+                millis += unit * digit(text[at++]);
             }
         }
         long offset = offset(text, at, end - at);
-        return offset == Time.NONE ? Time.NONE : local - offset;
+        return offset == Time.NONE ? Time.NONE : recentHour + millis - offset;
     }
 
-    private long offset(char[] text, int at, int length) {
+    private long offset(byte[] text, int at, int length) {
         if (length == 0) {
             return recentOffset;
         }
@@ -84,6 +78,29 @@ final class IsoTimes {
             return Time.NONE;
         }
         return (text[at] == '-' ? -60_000L : 60_000L) * (60 * hours + minutes);
+    }
+
+    private boolean useHour(byte[] text, int start) {
+        if (text[start + 4] != '-'
+                || text[start + 7] != '-'
+                || (text[start + 10] != 'T' && text[start + 10] != ' ')
+                || text[start + 13] != ':') {
+            return false;
+        }
+        int year = 100 * pair(text, start) + pair(text, start + 2);
+        int month = pair(text, start + 5);
+        int day = pair(text, start + 8);
+        int hour = pair(text, start + 11);
+        if ((month | day | hour) < 0
+                || year < 2
+                || year > 9998
+                || hour > 23
+                || !useDate(year, month, day)) {
+            return false;
+        }
+        recentText = new Phrase(text, start, start + UP_TO_MINUTES);
+        recentHour = recentMidnight + 3_600_000L * hour;
+        return true;
     }
 
     private boolean useDate(int year, int month, int day) {
@@ -103,11 +120,11 @@ final class IsoTimes {
         return true;
     }
 
-    private static int pair(char[] text, int at) {
+    private static int pair(byte[] text, int at) {
         return 10 * digit(text[at]) + digit(text[at + 1]);
     }
 
-    private static int digit(char next) {
+    private static int digit(byte next) {
         return next >= '0' && next <= '9' ? next - '0' : NOT_A_DIGIT;
     }
 }

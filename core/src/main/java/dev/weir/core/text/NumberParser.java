@@ -1,5 +1,7 @@
 package dev.weir.core.text;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.weir.core.row.Type;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -46,38 +48,45 @@ public final class NumberParser implements ValueParser {
     }
 
     @Override
-    public @Nullable Object parse(char[] text, int start, int length) throws BadValue {
-        Object plain = parsePlain(text, start, start + length);
+    public @Nullable Object parse(byte[] ascii, int start, int end) throws BadValue {
+        Object plain = parsePlain(ascii, start, end);
+        return plain != null ? plain : ValueParser.super.parse(ascii, start, end);
+    }
+
+    @Override
+    public @Nullable Object parse(String text) throws BadValue {
+        byte[] bytes = text.getBytes(ISO_8859_1);
+        Object plain = parsePlain(bytes, 0, bytes.length);
         if (plain != null) {
             return plain;
         }
-        String written = ValueParser.present(text, start, length);
+        String written = ValueParser.present(text);
         return written == null ? null : parseWritten(written);
     }
 
     /**
      * The fast path for {@code -123.45}. Null leaves the text, and every error, to the slow one.
      */
-    private @Nullable Object parsePlain(char[] text, int start, int end) {
+    private @Nullable Object parsePlain(byte[] text, int start, int end) {
         boolean negative = start < end && text[start] == '-';
+        int first = negative ? start + 1 : start;
         long unscaled = 0;
-        int digits = 0;
         int point = -1;
-        for (int i = negative ? start + 1 : start; i < end; i++) {
-            char next = text[i];
-            if (next >= '0' && next <= '9') {
-                unscaled = 10 * unscaled + (next - '0');
-                digits++;
-            } else if (next == '.' && point < 0) {
-                point = digits;
+        for (int i = first; i < end; i++) {
+            int digit = text[i] - '0';
+            if (digit >= 0 && digit <= 9) {
+                unscaled = 10 * unscaled + digit;
+            } else if (text[i] == '.' && point < 0) {
+                point = i;
             } else {
                 return null;
             }
         }
+        int digits = end - first - (point < 0 ? 0 : 1);
         if (digits == 0 || digits > LONG_DIGITS || (point >= 0 && !pointIsDecimal())) {
             return null;
         }
-        int scale = point < 0 ? 0 : digits - point;
+        int scale = point < 0 ? 0 : end - point - 1;
         long signed = negative ? -unscaled : unscaled;
         return switch (type.kind()) {
             case BIGINT -> scale == 0 ? signed : null;

@@ -1,5 +1,6 @@
 package dev.weir.core.text;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.weir.core.row.Time;
@@ -31,6 +32,9 @@ public final class TimeParser implements ValueParser {
 
     public static final String EPOCH_SECONDS = "epoch-seconds";
     public static final String EPOCH_MILLIS = "epoch-millis";
+
+    /** Of epoch milliseconds in the years 2001 to 2286. */
+    private static final int MILLIS_DIGITS = 13;
 
     private static final int MAX_LENGTH = 100;
     private static final long EARLIEST = Instant.parse("0001-01-01T00:00:00Z").toEpochMilli();
@@ -95,22 +99,30 @@ public final class TimeParser implements ValueParser {
     }
 
     @Override
-    public @Nullable Object parse(char[] text, int start, int length) throws BadValue {
-        if (format == null && type.kind() == Type.Kind.TIMESTAMP) {
-            long time = isoTimes.parse(text, start, length);
-            if (time != Time.NONE) {
-                return time;
-            }
+    public @Nullable Object parse(byte[] ascii, int start, int end) throws BadValue {
+        long time = parsePlain(ascii, start, end);
+        return time != Time.NONE ? (Object) time : ValueParser.super.parse(ascii, start, end);
+    }
+
+    /** The fast paths. {@link Time#NONE} leaves the text, and every error, to the slow one. */
+    private long parsePlain(byte[] text, int start, int end) {
+        if (type.kind() != Type.Kind.TIMESTAMP) {
+            return Time.NONE;
         }
-        if (pattern == null
-                && type.kind() == Type.Kind.TIMESTAMP
-                && !EPOCH_SECONDS.equals(format)) {
-            long time = thirteenDigits(text, start, length);
-            if (time != Time.NONE) {
-                return time;
-            }
+        if (end - start == MILLIS_DIGITS) {
+            return format == null || format.equals(EPOCH_MILLIS) ? millis(text, start) : Time.NONE;
         }
-        String written = ValueParser.present(text, start, length);
+        return format == null ? isoTimes.parse(text, start, end) : Time.NONE;
+    }
+
+    @Override
+    public @Nullable Object parse(String text) throws BadValue {
+        byte[] bytes = text.getBytes(ISO_8859_1);
+        long plain = parsePlain(bytes, 0, bytes.length);
+        if (plain != Time.NONE) {
+            return plain;
+        }
+        String written = ValueParser.present(text);
         if (written == null) {
             return null;
         }
@@ -133,13 +145,12 @@ public final class TimeParser implements ValueParser {
         }
     }
 
-    /** The fast path for epoch milliseconds of the years 2001 to 2286. */
-    private static long thirteenDigits(char[] text, int start, int length) {
-        if (length != 13 || text[start] == '0') {
+    private static long millis(byte[] text, int start) {
+        if (text[start] == '0') {
             return Time.NONE;
         }
         long value = 0;
-        for (int i = start; i < start + length; i++) {
+        for (int i = start; i < start + MILLIS_DIGITS; i++) {
             if (text[i] < '0' || text[i] > '9') {
                 return Time.NONE;
             }

@@ -1,5 +1,7 @@
 package dev.weir.core.text;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.weir.core.row.Type;
 import java.time.ZoneId;
 import java.util.Locale;
@@ -12,10 +14,11 @@ public interface ValueParser {
     /** What stands for null in a column that is not text, in lower case. */
     Set<String> NULLS = Set.of("", "na", "n/a", "#n/a", "null", "nan", "none", "\\n");
 
-    @Nullable Object parse(char[] text, int start, int length) throws BadValue;
+    @Nullable Object parse(String text) throws BadValue;
 
-    default @Nullable Object parse(String text) throws BadValue {
-        return parse(text.toCharArray(), 0, text.length());
+    /** The same for ASCII text. The commonest forms are read without making a string. */
+    default @Nullable Object parse(byte[] ascii, int start, int end) throws BadValue {
+        return parse(new String(ascii, start, end - start, ISO_8859_1));
     }
 
     /**
@@ -35,24 +38,19 @@ public interface ValueParser {
         if (format != null) {
             throw new BadValue("a " + type + " has no format; only numbers, dates and times do");
         }
-        return type.kind() == Type.Kind.BOOLEAN ? ValueParser::parseBoolean : String::new;
+        return type.kind() == Type.Kind.BOOLEAN ? ValueParser::parseBoolean : text -> text;
     }
 
     /** The text without blanks around it, or null if it stands for null. */
-    static @Nullable String present(char[] text, int start, int length) {
-        String stripped =
-                new String(text, start, length)
-                        .replace('\u00a0', ' ')
-                        .replace('\u202f', ' ')
-                        .strip();
+    static @Nullable String present(String text) {
+        String stripped = text.replace('\u00a0', ' ').replace('\u202f', ' ').strip();
         return stripped.length() <= 4 && NULLS.contains(stripped.toLowerCase(Locale.ROOT))
                 ? null
                 : stripped;
     }
 
-    private static @Nullable Object parseBoolean(char[] text, int start, int length)
-            throws BadValue {
-        String word = present(text, start, length);
+    private static @Nullable Object parseBoolean(String text) throws BadValue {
+        String word = present(text);
         if (word == null) {
             return null;
         }

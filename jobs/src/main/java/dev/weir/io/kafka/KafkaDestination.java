@@ -26,9 +26,18 @@ public record KafkaDestination(Topic topic) implements Destination {
 
     public static final List<String> KEYS = List.of("bootstrap-servers", "topic", "properties");
 
-    /** Below a stock broker's cap of 15 minutes, which Flink's default of an hour is not. */
+    /**
+     * The timeout is below a stock broker's cap of 15 minutes, which Flink's default of an hour is
+     * not. Lingering delays nothing, since records appear only at checkpoints.
+     */
     private static final Map<String, String> DEFAULTS =
-            Map.of(ProducerConfig.TRANSACTION_TIMEOUT_CONFIG, "600000");
+            Map.of(
+                    ProducerConfig.TRANSACTION_TIMEOUT_CONFIG,
+                    "600000",
+                    ProducerConfig.LINGER_MS_CONFIG,
+                    "100",
+                    ProducerConfig.BATCH_SIZE_CONFIG,
+                    "131072");
 
     public static KafkaDestination parse(Value kafka) {
         return new KafkaDestination(Topic.parse(kafka.allow(KEYS)));
