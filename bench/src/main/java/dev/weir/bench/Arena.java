@@ -24,6 +24,8 @@ final class Arena {
     /** The warm-up's share of the events. */
     private static final int WARM_UP_DIVISOR = 8;
 
+    private static final Path HOME = Path.of(System.getProperty("bench.home"));
+
     private record Checksum(long rows, long sum) {}
 
     private final Workload workload;
@@ -52,12 +54,9 @@ final class Arena {
                 new ArrayList<>(
                         List.of(
                                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                                "-XX:+UseParallelGC",
-                                "-XX:+UseTransparentHugePages",
+                                "@" + HOME.resolve("conf/jvm.options"),
                                 "-Xms3g",
                                 "-Xmx3g",
-                                "--add-opens=java.base/java.util=ALL-UNNAMED",
-                                "--add-opens=java.base/java.lang=ALL-UNNAMED",
                                 "-cp",
                                 System.getProperty("java.class.path")));
         command.addAll(options);
@@ -86,7 +85,7 @@ final class Arena {
         if (contender.equals("kafka-streams")) {
             command.set(
                     command.indexOf("-cp") + 1,
-                    System.getProperty("bench.rocksdb")
+                    HOME.resolve("bench/target/rocksdbjni.jar")
                             + File.pathSeparator
                             + System.getProperty("java.class.path"));
         }

@@ -224,10 +224,10 @@ public final class Harness<I> implements AutoCloseable {
     }
 
     /** Keys with state plus timers, once every page has aged out of its bundle. */
-public int stateSize() throws Exception {
-for (int checkpoint = 0; checkpoint < 10; checkpoint++) {
-    flush();
-}
+    public int stateSize() throws Exception {
+        for (int checkpoint = 0; checkpoint < 10; checkpoint++) {
+            flush();
+        }
         return subtasks.stream()
                 .mapToInt(subtask -> subtask.numKeyedStateEntries() + subtask.numEventTimeTimers())
                 .sum();
