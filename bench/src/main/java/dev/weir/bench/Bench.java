@@ -28,9 +28,12 @@ import picocli.CommandLine.Parameters;
         description = "Measures Weir beside hand-written jobs. Run nothing else meanwhile.")
 public final class Bench implements Callable<Integer> {
 
-    private static final List<String> EXTRAS = List.of("latency", "scale", "big-state", "recovery");
+    private static final List<String> EXTRAS = List.of("latency", "scale", "recovery");
+    private static final String BIG_STATE = "big-state";
 
-    @Parameters(paramLabel = "WORKLOAD", description = "What to run; by default, everything.")
+    @Parameters(
+            paramLabel = "WORKLOAD",
+            description = "What to run; by default, everything but big-state.")
     private List<String> chosen = new ArrayList<>();
 
     @Option(
@@ -63,8 +66,9 @@ public final class Bench implements Callable<Integer> {
 
     @Override
     public Integer call() throws Exception {
-        List<String> names =
+        List<String> usual =
                 Stream.concat(Workload.ALL.stream().map(Workload::name), EXTRAS.stream()).toList();
+        List<String> names = Stream.concat(usual.stream(), Stream.of(BIG_STATE)).toList();
         for (String name : chosen) {
             if (!names.contains(name)) {
                 System.err.println(Names.unknown("workload", name, names));
@@ -73,11 +77,11 @@ public final class Bench implements Callable<Integer> {
         }
         Path folder = Files.createTempDirectory("weir-bench");
         try {
-            for (String name : chosen.isEmpty() ? names : chosen) {
+            for (String name : chosen.isEmpty() ? usual : chosen) {
                 switch (name) {
                     case "latency" -> Latency.measure(folder, peakOnKafka(folder) / 2);
                     case "scale" -> Limits.scale(folder);
-                    case "big-state" -> Limits.bigState(folder);
+                    case BIG_STATE -> Limits.bigState(folder);
                     case "recovery" -> Limits.recovery(folder);
                     default -> race(Workload.named(name), folder);
                 }
@@ -135,10 +139,7 @@ public final class Bench implements Callable<Integer> {
                             Measurement.median(measured, Measurement::checkpointBytes) / 1e6,
                             Measurement.median(measured, Measurement::checkpointMillis),
                             measured.stream()
-                                    .map(
-                                            run ->
-                                                    String.format(
-                                                            Locale.ROOT, "%.1f", run.cpuSeconds()))
+                                    .map(run -> Math.round(10 * run.cpuSeconds()) / 10.0)
                                     .toList());
                 });
         if (json != null) {

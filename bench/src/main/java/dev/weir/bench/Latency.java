@@ -9,11 +9,13 @@ import dev.weir.testkit.Broker;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.stream.LongStream;
 import org.apache.flink.core.execution.JobClient;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.kafka.clients.producer.KafkaProducer;
@@ -72,7 +74,19 @@ final class Latency implements Observer {
                         broker.producer(Map.of("batch.size", 1 << 18))) {
             Graph.build(plan, env, handle);
             JobClient job = env.executeAsync();
+            // The feed shares the cores with the job, so it only puts the time into ready events.
             Random random = new Random(1);
+            List<String> ready =
+                    LongStream.range(0, 100_003)
+                            .mapToObj(
+                                    id ->
+                                            Events.event(
+                                                    id,
+                                                    Events.key(random, workload.keys()),
+                                                    0,
+                                                    random))
+                            .toList();
+            String noTime = Instant.EPOCH.toString();
             long begin = System.currentTimeMillis();
             // The rate climbs during the first half of the warm-up, while code is being compiled.
             for (long due = begin, id = 0;
@@ -83,9 +97,9 @@ final class Latency implements Observer {
                         Math.min(
                                 eventsPerSecond,
                                 2 * eventsPerSecond * (due - begin) / WARM_UP_MILLIS);
+                String time = Instant.ofEpochMilli(due).toString();
                 for (long end = id + rate / 1000; id < end; id++) {
-                    String event =
-                            Events.event(id, Events.key(random, workload.keys()), due, random);
+                    String event = ready.get((int) (id % ready.size())).replace(noTime, time);
                     Broker.send(
                             producer,
                             new ProducerRecord<>(task.input(), (int) (id % 2), null, event));

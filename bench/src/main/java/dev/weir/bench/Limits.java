@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 import dev.weir.cli.Weir;
 import dev.weir.testkit.Processes;
 import java.io.File;
+import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,6 +15,7 @@ import java.util.Base64;
 import java.util.List;
 import java.util.Random;
 import java.util.regex.Pattern;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /** The measurements that are no race: scale, state beyond the heap, and recovery. */
@@ -85,17 +87,18 @@ steps: [running: {key: key, ttl: forever, aggregates: {n: count(), note: first(n
         if (counted != keys) {
             throw new IllegalStateException(counted + " of " + keys + " keys reached a count of 2");
         }
-        long bytes =
-                Measurement.CHECKPOINT
-                        .matcher(Files.readString(scratch.resolve("log")))
-                        .results()
-                        .mapToLong(found -> Long.parseLong(found.group(1)))
-                        .max()
-                        .orElse(0);
+        long bytes = checkpointSizes(scratch.resolve("log")).max().orElse(0);
         Bench.say(
                 "big-state: %,d keys, two rows each, in a %d MB heap: %.0f s, largest checkpoint %,d MB",
                 keys, heapMegabytes, seconds, bytes >> 20);
         Processes.deleteTree(scratch);
+    }
+
+    private static LongStream checkpointSizes(Path log) throws IOException {
+        return Measurement.CHECKPOINT
+                .matcher(Files.readString(log))
+                .results()
+                .mapToLong(found -> Long.parseLong(found.group(1)));
     }
 
     /**
@@ -109,15 +112,7 @@ steps: [running: {key: key, ttl: forever, aggregates: {n: count(), note: first(n
             Process first = arena.start(contender, List.of(), List.of(task), log);
             await().atMost(Duration.ofMinutes(2))
                     .pollInterval(Duration.ofMillis(20))
-                    .until(
-                            () ->
-                                    Measurement.CHECKPOINT
-                                            .matcher(Files.readString(log))
-                                            .results()
-                                            .anyMatch(
-                                                    found ->
-                                                            Long.parseLong(found.group(1))
-                                                                    > 8 << 20));
+                    .until(() -> checkpointSizes(log).anyMatch(bytes -> bytes > 8 << 20));
             Processes.kill(first);
             Path checkpoint;
             try (Stream<Path> files =
@@ -138,12 +133,7 @@ steps: [running: {key: key, ttl: forever, aggregates: {n: count(), note: first(n
                             .mapToLong(found -> Long.parseLong(found.group(1)))
                             .max()
                             .orElseThrow();
-            long bytes =
-                    Measurement.CHECKPOINT
-                            .matcher(Files.readString(log))
-                            .results()
-                            .mapToLong(found -> Long.parseLong(found.group(1)))
-                            .reduce(0, (earlier, later) -> later);
+            long bytes = checkpointSizes(log).reduce(0, (earlier, later) -> later);
             Bench.say(
                     "recovery: %s restores %.1f MB in %d ms",
                     contender,

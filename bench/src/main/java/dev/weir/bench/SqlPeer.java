@@ -1,9 +1,12 @@
 package dev.weir.bench;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.weir.udf.Tumble;
 import java.time.Duration;
 import java.util.Map;
 import org.apache.flink.configuration.Configuration;
+import org.apache.flink.table.api.Table;
 import org.apache.flink.table.api.TableEnvironment;
 
 /** Flink SQL with window functions, mini-batch and two-phase aggregation; or with WEIR_TUMBLE. */
@@ -80,14 +83,15 @@ final class SqlPeer {
                                     + size;
                     default -> throw new IllegalArgumentException(workload.name());
                 };
+        Table results = tables.sqlQuery(query);
+        String columns =
+                results.getResolvedSchema().getColumns().stream()
+                        .map(column -> "`" + column.getName() + "` " + column.getDataType())
+                        .collect(joining(", "));
         tables.executeSql(
-                        "CREATE TABLE results WITH ("
-                                + JSON
-                                + ", 'path' = '"
-                                + task.output()
-                                + "') AS "
-                                + query)
-                .await();
+                "CREATE TABLE results (%s) WITH (%s, 'path' = '%s')"
+                        .formatted(columns, JSON, task.output()));
+        results.executeInsert("results").await();
     }
 
     private static String interval(Duration duration) {

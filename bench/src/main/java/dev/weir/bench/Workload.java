@@ -90,7 +90,7 @@ record Workload(
                     new Workload(
                             "sessions",
                             Kind.SESSION,
-                            500_000,
+                            400_000,
                             10_000,
                             Duration.ofSeconds(30),
                             WINDOW,
@@ -98,7 +98,7 @@ record Workload(
                     new Workload(
                             "sql-function",
                             Kind.TUMBLING,
-                            500_000,
+                            400_000,
                             10_000,
                             MINUTE,
                             WINDOW,

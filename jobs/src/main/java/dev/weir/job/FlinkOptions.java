@@ -11,6 +11,7 @@ import org.apache.flink.configuration.PipelineOptions;
 import org.apache.flink.configuration.StateBackendOptions;
 import org.apache.flink.configuration.StateRecoveryOptions;
 import org.apache.flink.state.rocksdb.RocksDBConfigurableOptions;
+import org.apache.flink.state.rocksdb.RocksDBOptions;
 
 /** The Flink options of a run: Weir's defaults, under the cluster's, under the job file's. */
 public final class FlinkOptions {
@@ -27,6 +28,9 @@ public final class FlinkOptions {
                 CheckpointingOptions.INCREMENTAL_CHECKPOINTS,
                 options.contains(CheckpointingOptions.CHECKPOINTS_DIRECTORY));
         setIfAbsent(options, RocksDBConfigurableOptions.USE_BLOOM_FILTER, true);
+        // A large file's whole filter outgrows its shard of the block cache, and is read for each
+        // row.
+        setIfAbsent(options, RocksDBOptions.USE_PARTITIONED_INDEX_FILTERS, true);
         // Rows are immutable, so there is nothing for a copy to protect.
         setIfAbsent(options, PipelineOptions.OBJECT_REUSE, true);
         setIfAbsent(options, PipelineOptions.GENERIC_TYPES, false);
