@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -27,17 +28,18 @@ public final class JsonLines {
 
     private JsonLines() {}
 
-    /** The lines of the committed part files in a folder. */
+    /** The lines of a folder's committed part files, oldest first. Their names give no order. */
     public static List<String> lines(Path folder) throws IOException {
         List<String> lines = new ArrayList<>();
         try (Stream<Path> files = Files.exists(folder) ? Files.list(folder) : Stream.empty()) {
-            for (Path part :
-                    files.filter(file -> file.toFile().getName().startsWith("part-"))
-                            .sorted(
-                                    Comparator.comparing((Path file) -> file.toString().length())
-                                            .thenComparing(Path::toString))
+            Comparator<File> byAge =
+                    Comparator.comparingLong(File::lastModified).thenComparing(File::getName);
+            for (File part :
+                    files.map(Path::toFile)
+                            .filter(file -> file.getName().startsWith("part-"))
+                            .sorted(byAge)
                             .toList()) {
-                lines.addAll(Files.readAllLines(part));
+                lines.addAll(Files.readAllLines(part.toPath()));
             }
         }
         return lines;
