@@ -12,9 +12,7 @@ public final class Contender {
 
     /** The contender, the workload, the brokers, and then each task's {@link Task#arguments}. */
     public static void main(String[] args) throws Exception {
-
         for (int at = 3; at < args.length; at += 4) {
-
             Task task =
                     new Task(
                             Workload.named(args[1]),

@@ -58,6 +58,8 @@ public final class Broker implements AutoCloseable {
                 sasl.enabled.mechanisms=PLAIN
                 listener.name.sasl_plaintext.plain.sasl.jaas.config=org.apache.kafka.common.security.plain.PlainLoginModule required user_%5$s="%6$s";
                 log.dirs=%4$s/data
+                # Kafka Streams stamps results with their event time, which retention would take for their age.
+                log.retention.ms=-1
                 auto.create.topics.enable=false
                 broker.session.timeout.ms=4000
                 broker.heartbeat.interval.ms=500
