@@ -28,12 +28,12 @@ import picocli.CommandLine.Parameters;
         description = "Measures Weir beside hand-written jobs. Run nothing else meanwhile.")
 public final class Bench implements Callable<Integer> {
 
-    private static final List<String> EXTRAS = List.of("latency", "scale", "recovery");
-    private static final String BIG_STATE = "big-state";
+    private static final List<String> EXTRAS = List.of("latency", "recovery", "scale", "big-state");
 
     @Parameters(
             paramLabel = "WORKLOAD",
-            description = "What to run; by default, everything but big-state.")
+            description =
+                    "What to run; by default, every workload. Also: latency, recovery, scale, big-state.")
     private List<String> chosen = new ArrayList<>();
 
     @Option(
@@ -66,9 +66,8 @@ public final class Bench implements Callable<Integer> {
 
     @Override
     public Integer call() throws Exception {
-        List<String> usual =
-                Stream.concat(Workload.ALL.stream().map(Workload::name), EXTRAS.stream()).toList();
-        List<String> names = Stream.concat(usual.stream(), Stream.of(BIG_STATE)).toList();
+        List<String> races = Workload.ALL.stream().map(Workload::name).toList();
+        List<String> names = Stream.concat(races.stream(), EXTRAS.stream()).toList();
         for (String name : chosen) {
             if (!names.contains(name)) {
                 System.err.println(Names.unknown("workload", name, names));
@@ -77,11 +76,11 @@ public final class Bench implements Callable<Integer> {
         }
         Path folder = Files.createTempDirectory("weir-bench");
         try {
-            for (String name : chosen.isEmpty() ? usual : chosen) {
+            for (String name : chosen.isEmpty() ? races : chosen) {
                 switch (name) {
                     case "latency" -> Latency.measure(folder, peakOnKafka(folder) / 2);
                     case "scale" -> Limits.scale(folder);
-                    case BIG_STATE -> Limits.bigState(folder);
+                    case "big-state" -> Limits.bigState(folder);
                     case "recovery" -> Limits.recovery(folder);
                     default -> race(Workload.named(name), folder);
                 }

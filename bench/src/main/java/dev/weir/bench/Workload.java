@@ -66,7 +66,7 @@ record Workload(
                     new Workload(
                             "sliding",
                             Kind.SLIDING,
-                            1_000_000,
+                            800_000,
                             10_000,
                             MINUTE.multipliedBy(SLIDES),
                             WINDOW,
@@ -82,7 +82,7 @@ record Workload(
                     new Workload(
                             "join",
                             Kind.JOIN,
-                            500_000,
+                            400_000,
                             10_000,
                             MINUTE,
                             List.of("id", "key", "amount", "paid"),
