@@ -72,5 +72,9 @@ class ResumeIT {
                 .hasSize(1500)
                 .doesNotHaveDuplicates();
         assertThat(Launch.start(scratch, Map.of(), command).expect(0)).contains("already finished");
+        Object[] other = {
+            Launch.WEIR, "run", "job.yaml", "--state", "state", "--set", "steps.0.window.size=7h"
+        };
+        assertThat(Launch.start(scratch, Map.of(), other).expect(2)).contains("other settings");
     }
 }

@@ -1,7 +1,10 @@
 package dev.weir.cli;
 
 import dev.weir.wire.Meaning;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
+import java.nio.file.NoSuchFileException;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.flink.configuration.IllegalConfigurationException;
@@ -50,11 +53,30 @@ final class Failures {
 
     private static String message(Throwable error) {
         String message = error.getMessage();
-        boolean bare = error instanceof FileSystemException || error instanceof Error;
-        return (bare || message == null ? error.toString() : message)
+        if (error instanceof FileSystemException failure && failure.getReason() == null) {
+            return message + ": " + reason(failure);
+        }
+        if (error instanceof ClassNotFoundException) {
+            return "there is no class '"
+                    + message
+                    + "'; check the Flink option or function that names it";
+        }
+        return (error instanceof Error || message == null ? error.toString() : message)
                 .lines()
                 .findFirst()
                 .orElse("");
+    }
+
+    private static String reason(FileSystemException failure) {
+        if (failure instanceof NoSuchFileException) {
+            return "it, or its folder, does not exist";
+        }
+        if (failure instanceof FileAlreadyExistsException) {
+            return "a file is in the way; move it, or choose another name";
+        }
+        return failure instanceof AccessDeniedException
+                ? "permission denied"
+                : failure.getClass().getSimpleName();
     }
 
     private static List<Throwable> chain(Throwable error) {

@@ -77,7 +77,7 @@ final class RunCommand implements Callable<Integer> {
                 out == null
                         ? job.plan(Map.of(), PlanParser.Reach.SERVERS)
                         : into(out, job.plan(Map.of("outputs", ""), PlanParser.Reach.SERVERS));
-        try (StateFolder folder = StateFolder.open(state)) {
+        try (StateFolder folder = StateFolder.open(state, plan.outline())) {
             Terminal terminal =
                     new Terminal(
                             plan,

@@ -57,18 +57,9 @@ final class SqlCommand implements Callable<Integer>, SqlSession.Rows {
     @SuppressWarnings("FutureReturnValueIgnored") // Printing throws nothing.
     public Integer call() throws IOException {
         Path home = Path.of(System.getProperty("weir.home", "")).toAbsolutePath();
-        List<Script.Statement> statements = new ArrayList<>();
-        for (Path file :
-                List.of(
-                        home.resolve("sql/init.sql"),
-                        tables != null ? tables : home.resolve("sql/tables/files.sql"),
-                        script)) {
-            if (!Files.isRegularFile(file)) {
-                throw new JobFileException(file + ": there is no such script");
-            }
-            statements.addAll(
-                    Script.split(file.toString(), Encodings.decode(Files.readAllBytes(file))));
-        }
+        List<Script.Statement> setUp = new ArrayList<>(read(home.resolve("sql/init.sql")));
+        setUp.addAll(read(tables != null ? tables : home.resolve("sql/tables/files.sql")));
+        List<Script.Statement> statements = read(script);
         Configuration options = Configuration.fromMap(flink);
         EmbeddedFlink.applyDefaults(options);
         FlinkOptions.setIfAbsent(options, RestartStrategyOptions.RESTART_STRATEGY, "none");
@@ -76,12 +67,25 @@ final class SqlCommand implements Callable<Integer>, SqlSession.Rows {
         ScheduledExecutorService printer = Executors.newSingleThreadScheduledExecutor();
         printer.scheduleWithFixedDelay(this::print, 1, 1, TimeUnit.SECONDS);
         try {
+            if (!setUp.stream().allMatch(statement -> execute(session, statement))) {
+                return Weir.FAILED;
+            }
+            if (tables == null) {
+                session.treatTablesAsSamples();
+            }
             return statements.stream().allMatch(statement -> execute(session, statement))
                     ? 0
                     : Weir.FAILED;
         } finally {
             printer.shutdown();
         }
+    }
+
+    private static List<Script.Statement> read(Path file) throws IOException {
+        if (!Files.isRegularFile(file)) {
+            throw new JobFileException(file + ": there is no such script");
+        }
+        return Script.split(file.toString(), Encodings.decode(Files.readAllBytes(file)));
     }
 
     private boolean execute(SqlSession session, Script.Statement statement) {

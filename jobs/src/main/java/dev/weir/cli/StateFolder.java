@@ -26,12 +26,14 @@ final class StateFolder implements AutoCloseable {
 
     private final Path folder;
     private final boolean temporary;
+    private final String outline;
     private final FileChannel lock;
 
     /** What earlier runs left. It can go once this run has a checkpoint, which needs none of it. */
     private final List<Path> older;
 
-    private StateFolder(Path folder, boolean temporary) throws IOException {
+    private StateFolder(Path folder, boolean temporary, String outline) throws IOException {
+        this.outline = outline;
         this.folder = folder;
         this.temporary = temporary;
         this.lock =
@@ -49,10 +51,10 @@ final class StateFolder implements AutoCloseable {
         }
     }
 
-    static StateFolder open(@Nullable Path stated) throws IOException {
+    static StateFolder open(@Nullable Path stated, String outline) throws IOException {
         return stated == null
-                ? new StateFolder(Files.createTempDirectory("weir-state"), true)
-                : new StateFolder(Files.createDirectories(stated).toAbsolutePath(), false);
+                ? new StateFolder(Files.createTempDirectory("weir-state"), true, outline)
+                : new StateFolder(Files.createDirectories(stated).toAbsolutePath(), false, outline);
     }
 
     Path savepoints() {
@@ -95,7 +97,7 @@ final class StateFolder implements AutoCloseable {
     /** Notes that there is a checkpoint, and deletes what earlier runs left. */
     synchronized void onCheckpoint() {
         try {
-            Files.writeString(folder.resolve(STARTED), "");
+            Files.writeString(folder.resolve(STARTED), outline);
             if (!older.isEmpty()
                     && newest().filter(newest -> older.stream().noneMatch(newest::startsWith))
                             .isPresent()) {
@@ -111,11 +113,21 @@ final class StateFolder implements AutoCloseable {
 
     /** Flink deletes a job's checkpoints only when it finishes, so their absence is the proof. */
     boolean isFinished() throws IOException {
-        return Files.exists(folder.resolve(STARTED)) && newest().isEmpty();
+        if (!Files.exists(folder.resolve(STARTED)) || newest().isPresent()) {
+            return false;
+        }
+        // A kill can leave the file cut short.
+        if (!outline.startsWith(Files.readString(folder.resolve(STARTED)))) {
+            throw new JobFileException(
+                    "--state "
+                            + folder
+                            + ": it belongs to a finished job with other settings; delete it, or name another folder");
+        }
+        return true;
     }
 
     synchronized void markFinished() throws IOException {
-        Files.writeString(folder.resolve(STARTED), "");
+        Files.writeString(folder.resolve(STARTED), outline);
         FileUtils.deleteDirectory(savepoints().toFile());
     }
 

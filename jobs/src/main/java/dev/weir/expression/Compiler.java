@@ -47,6 +47,9 @@ public final class Compiler {
     private static final Pattern ARITHMETIC = Pattern.compile("(?i)[-+*]|\\bcast\\b");
     private static final Pattern UNKNOWN_COLUMN =
             Pattern.compile("(?:Unknown identifier|Column) '([^']*)'");
+    private static final Pattern COMPARED_WITH_ISO_TIME =
+            Pattern.compile(
+                    "(?i)(?:`([^`]+)`|([\\p{L}\\d_]+))\\s*(?:[<>=!]+|(?:NOT\\s+)?BETWEEN)\\s*'\\d{4}-\\d\\d-\\d\\dT");
     private static final Pattern UNREPEATABLE =
             Pattern.compile(
                     "(?i)\\b(?:(?:rand|rand_integer|uuid|now|proctime|current_row_timestamp)\\s*\\(|unix_timestamp\\s*\\(\\s*\\)|(?:current_date|current_time|current_timestamp|localtime|localtimestamp)\\b)");
@@ -74,10 +77,23 @@ public final class Compiler {
                 throw new BadValue(
                         "it uses the clock or chance, so a replay would give another answer; use the row's own columns");
             }
+            refuseIsoTimes(text, schema);
             return new Compiler(schema, zone).compile(source.name(), text);
         } catch (BadValue e) {
             source.fail(e.reason());
             return null;
+        }
+    }
+
+    /** Flink would cast the text for each row, and fail each time. */
+    private static void refuseIsoTimes(String text, Schema schema) throws BadValue {
+        Matcher compared = COMPARED_WITH_ISO_TIME.matcher(text);
+        while (compared.find()) {
+            int column = schema.indexOf(compared.group(compared.group(1) != null ? 1 : 2));
+            if (column >= 0 && schema.type(column).equals(Type.TIMESTAMP)) {
+                throw new BadValue(
+                        "write a time like TIMESTAMP '2026-01-22 10:00:00', in the job's time-zone");
+            }
         }
     }
 
@@ -173,6 +189,11 @@ public final class Compiler {
         }
         String message =
                 Objects.requireNonNullElse(root.getMessage(), "").lines().findFirst().orElse("");
+        if (message.startsWith("Unsupported call")) {
+            return new BadValue(
+                    message.strip()
+                            + ". An expression sees one row; aggregates go in a window or running step");
+        }
         Matcher column = UNKNOWN_COLUMN.matcher(message);
         return new BadValue(
                 column.find()

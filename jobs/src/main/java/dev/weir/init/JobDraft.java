@@ -44,7 +44,8 @@ public record JobDraft(String yaml, List<String> questions) {
                         .map(column -> Guess.of(column, sample.decimalCommaIsLikely()))
                         .toList();
         if (columns.isEmpty()) {
-            throw new BadValue("no CSV or JSON records were found in it");
+            throw new BadValue(
+                    "no records were found in it; give CSV with a header, JSON Lines, or a JSON array of objects");
         }
         StringBuilder yaml =
                 new StringBuilder(

@@ -23,6 +23,7 @@ import java.time.ZoneOffset;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -195,16 +196,18 @@ public final class PlanParser {
                             .collect(Collectors.toMap(Value::name, Value::plain)));
         }
         List<Object> steps = root.get("steps").items().stream().map(Value::plain).toList();
+        // Sorted, so that the same job always gives the same text.
         return JsonRows.tree(
-                Map.of(
-                        "time-zone",
-                        root.get("time-zone").text("UTC"),
-                        "inputs",
-                        inputs,
-                        "from",
-                        used.get(0).name(),
-                        "steps",
-                        steps),
+                new TreeMap<>(
+                        Map.of(
+                                "time-zone",
+                                root.get("time-zone").text("UTC"),
+                                "inputs",
+                                inputs,
+                                "from",
+                                used.get(0).name(),
+                                "steps",
+                                steps)),
                 false);
     }
 }

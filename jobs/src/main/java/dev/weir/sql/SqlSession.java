@@ -7,6 +7,9 @@ import dev.weir.core.row.Type;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -14,6 +17,7 @@ import java.util.stream.Stream;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.table.api.TableEnvironment;
 import org.apache.flink.table.api.TableResult;
+import org.apache.flink.table.api.ValidationException;
 import org.apache.flink.types.Row;
 import org.apache.flink.util.CloseableIterator;
 import org.jspecify.annotations.Nullable;
@@ -32,7 +36,11 @@ public final class SqlSession {
             Pattern.compile("(?is)SET\\s+'((?:[^']|'')*+)'\\s*=\\s*'((?:[^']|'')*+)'");
     private static final Pattern RESET = Pattern.compile("(?is)RESET\\s+'([^']*)'");
     private static final Pattern SAMPLE_PATH = Pattern.compile("(?<='path' = ')(?=sql/data/)");
+    private static final Pattern DECLARATION =
+            Pattern.compile(
+                    "(?i)CREATE\\s+(?:OR\\s+REPLACE\\s+)?(?:TEMPORARY\\s+)?(?:TABLE|VIEW)\\s+(?:IF\\s+NOT\\s+EXISTS\\s+)?(?:[\\w`]+\\.)*`?(\\w+)");
 
+    private final Set<String> samples = new HashSet<>();
     private final TableEnvironment tables;
     private final Path home;
 
@@ -40,6 +48,11 @@ public final class SqlSession {
     public SqlSession(Configuration options, Path home) {
         this.tables = TableEnvironment.create(options);
         this.home = home;
+    }
+
+    /** Each table so far gives way to a later one of its name, which it would otherwise hide. */
+    public void treatTablesAsSamples() {
+        Collections.addAll(samples, tables.listTemporaryTables());
     }
 
     public void execute(Script.Statement statement, Rows rows) throws Exception {
@@ -51,13 +64,8 @@ public final class SqlSession {
         } else if (reset.matches()) {
             tables.getConfig().getConfiguration().removeKey(reset.group(1));
         } else {
-            TableResult result =
-                    tables.executeSql(
-                            SAMPLE_PATH
-                                    .matcher(statement.sql())
-                                    .replaceAll(
-                                            Matcher.quoteReplacement(
-                                                    home.toString().replace("'", "''") + "/")));
+            dropSampleDeclaredBy(statement.sql());
+            TableResult result = submit(statement.sql());
             if (statement
                     .sql()
                     .matches("(?is)(SELECT|WITH|VALUES|TABLE|SHOW|DESC|EXPLAIN|\\().*")) {
@@ -65,6 +73,26 @@ public final class SqlSession {
             } else {
                 result.await();
             }
+        }
+    }
+
+    private void dropSampleDeclaredBy(String sql) {
+        Matcher declared = DECLARATION.matcher(sql);
+        if (declared.lookingAt()
+                && samples.contains(declared.group(1))
+                && tables.dropTemporaryTable("`" + declared.group(1) + "`")) {
+            samples.remove(declared.group(1));
+        }
+    }
+
+    private TableResult submit(String sql) {
+        FunctionCalls calls = new FunctionCalls(tables, sql);
+        calls.checkNames();
+        String folder = Matcher.quoteReplacement(home.toString().replace("'", "''") + "/");
+        try {
+            return tables.executeSql(SAMPLE_PATH.matcher(sql).replaceAll(folder));
+        } catch (ValidationException e) {
+            throw calls.explain(e);
         }
     }
 

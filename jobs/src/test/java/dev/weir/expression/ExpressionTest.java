@@ -72,7 +72,7 @@ class ExpressionTest {
         Run run =
                 Run.yaml(
                         INPUT
-                                + "- where: valeu > 1\n- where: value +\n- where: text\n- compute: {now: CURRENT_TIMESTAMP}\n- where: sum(value) > 1",
+                                + "- where: valeu > 1\n- where: value +\n- where: text\n- compute: {now: CURRENT_TIMESTAMP}\n- where: sum(value) > 1\n- where: at >= '2026-01-22T10:00:00Z'",
                         scratch);
         assertThat(run.status()).isEqualTo(2);
         assertThat(run.err())
@@ -81,6 +81,7 @@ class ExpressionTest {
                         "job.yaml:6: where: this is not a valid",
                         "job.yaml:7: where: it must be true or false",
                         "job.yaml:8: now: it uses the clock",
-                        "job.yaml:9: ");
+                        "job.yaml:9: ",
+                        "job.yaml:10: where: write a time like TIMESTAMP");
     }
 }

@@ -207,6 +207,37 @@ class SqlJobsTest {
                 .contains(named);
     }
 
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            quoteCharacter = '"',
+            textBlock =
+                    """
+            size => INTERVAL '5' MINUTE, allowed_latenes => INTERVAL '1' HOUR | did you mean 'allowed_lateness'?
+            uid => 'x => (' | a required argument is missing; expected WEIR_TUMBLE(input
+            size => INTERVAL '1' MONTH | size => INTERVAL SECOND(3)
+            """)
+    void wrongNamedArgumentsFail(String arguments, String message) throws IOException {
+        String query =
+                "SELECT * FROM weir_tumble(input => TABLE orders, time_column => DESCRIPTOR(event_time), aggregates => 'COUNT(*) AS n', %s)";
+        Run run =
+                Run.command(
+                        "sql",
+                        Files.writeString(scratch.resolve("my.sql"), query.formatted(arguments)));
+        assertThat(run.status()).isOne();
+        assertThat(run.err()).contains(message);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"TABLE orders", "TEMPORARY TABLE `orders`", "TABLE IF NOT EXISTS orders"})
+    void aScriptsOwnTableReplacesTheSample(String table) throws IOException {
+        Path rows = Files.writeString(scratch.resolve("mine.jsonl"), "{\"id\": 7}\n");
+        String script =
+                "CREATE %s (id INT) WITH ('connector' = 'filesystem', 'path' = '%s', 'format' = 'json'); SELECT * FROM orders";
+        assertThat(run(Files.writeString(scratch.resolve("my.sql"), script.formatted(table, rows))))
+                .containsExactly("+I,7");
+    }
+
     @Test
     void aProductIsExactThroughRetractions() throws IOException {
         // The inner query retracts 0 and then 1.5, as each key's sum moves on.
