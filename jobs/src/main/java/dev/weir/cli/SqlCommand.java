@@ -67,15 +67,13 @@ final class SqlCommand implements Callable<Integer>, SqlSession.Rows {
         ScheduledExecutorService printer = Executors.newSingleThreadScheduledExecutor();
         printer.scheduleWithFixedDelay(this::print, 1, 1, TimeUnit.SECONDS);
         try {
-            if (!setUp.stream().allMatch(statement -> execute(session, statement))) {
+            if (!executeAll(session, setUp)) {
                 return Weir.FAILED;
             }
             if (tables == null) {
                 session.treatTablesAsSamples();
             }
-            return statements.stream().allMatch(statement -> execute(session, statement))
-                    ? 0
-                    : Weir.FAILED;
+            return executeAll(session, statements) ? 0 : Weir.FAILED;
         } finally {
             printer.shutdown();
         }
@@ -86,6 +84,10 @@ final class SqlCommand implements Callable<Integer>, SqlSession.Rows {
             throw new JobFileException(file + ": there is no such script");
         }
         return Script.split(file.toString(), Encodings.decode(Files.readAllBytes(file)));
+    }
+
+    private boolean executeAll(SqlSession session, List<Script.Statement> statements) {
+        return statements.stream().allMatch(statement -> execute(session, statement));
     }
 
     private boolean execute(SqlSession session, Script.Statement statement) {

@@ -29,6 +29,10 @@ final class FunctionCalls {
     private static final Pattern PARAMETER = Pattern.compile("(\\w+) =>");
     private static final List<String> SYSTEM_PARAMETERS = List.of("on_time", "uid");
 
+    // Flink's messages, in upper case because they repeat a function's name as it was typed.
+    private static final String MISSING = "DEFAULT IS ONLY ALLOWED FOR OPTIONAL PARAMETERS";
+    private static final String MISMATCH = "NO MATCH FOUND FOR FUNCTION SIGNATURE ";
+
     private final TableEnvironment tables;
     private final List<Call> calls = new ArrayList<>();
 
@@ -56,6 +60,9 @@ final class FunctionCalls {
 
     void checkNames() {
         for (Call call : calls) {
+            if (call.arguments.isEmpty()) {
+                continue;
+            }
             List<String> known = new ArrayList<>();
             PARAMETER.matcher(signature(call)).results().forEach(name -> known.add(name.group(1)));
             known.addAll(SYSTEM_PARAMETERS);
@@ -70,33 +77,24 @@ final class FunctionCalls {
 
     /** Flink does not say what it expected when an argument is missing or has another type. */
     ValidationException explain(ValidationException failure) {
-        String problem;
-        if (says(failure, "DEFAULT is only allowed for optional parameters")) {
-            problem = "a required argument is missing";
-        } else if (calls.stream()
-                .anyMatch(
-                        call ->
-                                says(
-                                        failure,
-                                        "No match found for function signature "
-                                                + call.function))) {
-            problem = "the arguments' types or number do not fit";
-        } else {
+        if (calls.isEmpty()) {
             return failure;
         }
-        return calls.isEmpty()
-                ? failure
-                : new ValidationException(
-                        calls.stream()
-                                .map(this::signature)
-                                .distinct()
-                                .collect(joining(" and ", problem + "; expected ", "")));
+        String causes = ExceptionUtils.stringifyException(failure).toUpperCase(Locale.ROOT);
+        if (causes.contains(MISSING)) {
+            return withSignatures("a required argument is missing");
+        }
+        return calls.stream().anyMatch(call -> causes.contains(MISMATCH + call.function))
+                ? withSignatures("the arguments' types or number do not fit")
+                : failure;
     }
 
-    private static boolean says(Throwable failure, String text) {
-        return ExceptionUtils.stringifyException(failure)
-                .toUpperCase(Locale.ROOT)
-                .contains(text.toUpperCase(Locale.ROOT));
+    private ValidationException withSignatures(String problem) {
+        return new ValidationException(
+                calls.stream()
+                        .map(this::signature)
+                        .distinct()
+                        .collect(joining(" and ", problem + "; expected ", "")));
     }
 
     private String signature(Call call) {

@@ -43,15 +43,15 @@ public record Aggregate(String name, Aggregator function, int column, Type input
             return new Aggregate(name, function, EVERY_ROW, Type.BOOLEAN);
         }
         int column = schema.indexOf(columnName);
-        if (column < 0 && columnName.matches("(?s).*[+*/(].*")) {
-            throw new BadValue(
-                    label
-                            + " takes a column, and there is no '"
-                            + columnName
-                            + "'; compute an expression as a column first");
-        }
         if (column < 0) {
-            throw new BadValue(Names.unknown("column", columnName, schema.names()));
+            boolean expression = columnName.matches("(?s).*[+*/(].*");
+            throw new BadValue(
+                    expression
+                            ? label
+                                    + " takes a column, and there is no '"
+                                    + columnName
+                                    + "'; compute an expression as a column first"
+                            : Names.unknown("column", columnName, schema.names()));
         }
         if (!function.accepts(schema.type(column))) {
             throw new BadValue(
