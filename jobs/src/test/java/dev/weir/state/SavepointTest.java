@@ -42,7 +42,14 @@ class SavepointTest {
                 "notifications",
                 "cpu-alerts",
                 "unpaid-orders",
-                "revenue-by-country");
+                "revenue-by-country",
+                "revenue",
+                "revenue-cumulating",
+                "revenue-drop-late",
+                "running-total",
+                "large-orders",
+                "paid-orders",
+                "orders-with-country");
     }
 
     private static String restore(String job) {
@@ -75,7 +82,10 @@ class SavepointTest {
     @ParameterizedTest
     @MethodSource("jobs")
     void everyReleasesSavepointGoesOnAtAnotherParallelism(String job) throws Exception {
-        if (System.getProperty("weir.writeSavepoints") != null) {
+        if (System.getProperty("weir.writeSavepoints") != null
+                && !Files.exists(
+                        FIXTURES.resolve(System.getProperty("weir.writeSavepoints"))
+                                .resolve(job))) {
             write(
                     job,
                     FIXTURES.resolve(System.getProperty("weir.writeSavepoints")).resolve(job),
