@@ -32,13 +32,12 @@ class LayeringTest {
     void operatorsKnowNothingOfYamlConnectorsOrTheTerminal() {
         noClasses()
                 .that()
-                .resideInAnyPackage(
-                        "dev.weir.runtime", "dev.weir.ledger", "dev.weir.wire", "dev.weir.format")
+                .resideInAnyPackage("dev.weir.runtime..", "dev.weir.wire", "dev.weir.format..")
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage(
                         "dev.weir.jobfile",
-                        "dev.weir.io..",
+                        "dev.weir.connector..",
                         "dev.weir.cli",
                         "org.apache.kafka..",
                         "java.sql")
@@ -53,9 +52,9 @@ class LayeringTest {
                         "picocli..",
                         "dev.weir.cli",
                         "com.fasterxml..",
-                        "dev.weir.format",
+                        "dev.weir.format.json",
                         "org.apache.kafka..",
-                        "dev.weir.io.kafka")
+                        "dev.weir.connector.kafka")
                 .forEach(
                         (library, home) ->
                                 noClasses()
@@ -71,7 +70,8 @@ class LayeringTest {
     void onlyExpressionsAndSqlScriptsNeedThePlanner() {
         noClasses()
                 .that()
-                .resideOutsideOfPackages("dev.weir.expression", "dev.weir.sql", "dev.weir.udf")
+                .resideOutsideOfPackages(
+                        "dev.weir.table..", "dev.weir.steps.expression", "dev.weir.udf")
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("org.apache.flink.table..")

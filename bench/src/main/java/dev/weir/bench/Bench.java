@@ -3,7 +3,7 @@ package dev.weir.bench;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.text.Names;
-import dev.weir.format.JsonRows;
+import dev.weir.format.json.JsonRows;
 import dev.weir.testkit.Processes;
 import java.nio.file.Files;
 import java.nio.file.Path;

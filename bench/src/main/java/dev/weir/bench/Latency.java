@@ -4,7 +4,7 @@ import dev.weir.job.FlinkOptions;
 import dev.weir.job.Graph;
 import dev.weir.job.Plan;
 import dev.weir.job.PlanParser;
-import dev.weir.ledger.Observer;
+import dev.weir.runtime.ledger.Observer;
 import dev.weir.testkit.Broker;
 import java.nio.file.Files;
 import java.nio.file.Path;

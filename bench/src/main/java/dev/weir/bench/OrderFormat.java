@@ -3,6 +3,7 @@ package dev.weir.bench;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.weir.connector.file.Format;
 import dev.weir.core.row.Event;
 import dev.weir.core.row.Time;
 import dev.weir.core.row.Type;
@@ -10,7 +11,6 @@ import dev.weir.core.text.BadValue;
 import dev.weir.format.ByteWindow;
 import dev.weir.format.EventMaker;
 import dev.weir.format.Field;
-import dev.weir.format.Format;
 import dev.weir.format.Layout;
 import dev.weir.format.RecordReader;
 import java.io.BufferedReader;

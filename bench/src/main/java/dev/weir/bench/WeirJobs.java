@@ -3,12 +3,12 @@ package dev.weir.bench;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.cli.Weir;
-import dev.weir.io.Destination;
+import dev.weir.connector.Destination;
 import dev.weir.job.FlinkOptions;
 import dev.weir.job.Graph;
 import dev.weir.job.Plan;
 import dev.weir.job.PlanParser;
-import dev.weir.ledger.Observer;
+import dev.weir.runtime.ledger.Observer;
 import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;

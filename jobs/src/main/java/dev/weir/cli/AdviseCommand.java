@@ -2,20 +2,20 @@ package dev.weir.cli;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.advise.AdvicePage;
-import dev.weir.advise.Advisor;
 import dev.weir.core.row.Schema;
 import dev.weir.core.row.Time;
 import dev.weir.core.row.Type;
 import dev.weir.core.rule.Figure;
 import dev.weir.core.text.Durations;
-import dev.weir.format.JsonRows;
+import dev.weir.format.json.JsonRows;
 import dev.weir.job.FlinkOptions;
 import dev.weir.job.Plan;
 import dev.weir.job.PlanParser;
 import dev.weir.jobfile.JobFileException;
-import dev.weir.ledger.Observer;
-import dev.weir.ledger.Summary;
+import dev.weir.runtime.ledger.Observer;
+import dev.weir.runtime.ledger.Summary;
+import dev.weir.tools.advise.AdvicePage;
+import dev.weir.tools.advise.Advisor;
 import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,11 +1,11 @@
 package dev.weir.cli;
 
-import dev.weir.io.Destination;
-import dev.weir.io.file.FileFeed;
+import dev.weir.connector.Destination;
+import dev.weir.connector.file.FileFeed;
 import dev.weir.job.FlinkOptions;
 import dev.weir.job.Graph;
 import dev.weir.job.Plan;
-import dev.weir.ledger.Observer;
+import dev.weir.runtime.ledger.Observer;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Optional;

@@ -1,6 +1,6 @@
 package dev.weir.cli;
 
-import dev.weir.wire.Meaning;
+import dev.weir.runtime.state.StateSignature;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
@@ -38,7 +38,7 @@ final class Failures {
         return chain(error).stream()
                 .anyMatch(
                         cause ->
-                                cause instanceof Meaning.Changed
+                                cause instanceof StateSignature.Changed
                                         || cause instanceof IllegalConfigurationException
                                         || (cause instanceof IllegalArgumentException
                                                 && message(cause)

@@ -1,8 +1,8 @@
 package dev.weir.cli;
 
 import dev.weir.core.text.BadValue;
-import dev.weir.init.JobDraft;
 import dev.weir.jobfile.JobFileException;
+import dev.weir.tools.init.JobDraft;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;

@@ -1,14 +1,14 @@
 package dev.weir.cli;
 
-import dev.weir.format.Format;
-import dev.weir.io.Destination;
-import dev.weir.io.file.FileDestination;
+import dev.weir.connector.Destination;
+import dev.weir.connector.file.FileDestination;
+import dev.weir.connector.file.Format;
 import dev.weir.job.FlinkOptions;
 import dev.weir.job.Plan;
 import dev.weir.job.PlanParser;
 import dev.weir.job.Safety;
-import dev.weir.ledger.Observer;
-import dev.weir.ledger.Summary;
+import dev.weir.runtime.ledger.Observer;
+import dev.weir.runtime.ledger.Summary;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

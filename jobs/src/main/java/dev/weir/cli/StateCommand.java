@@ -1,7 +1,7 @@
 package dev.weir.cli;
 
 import dev.weir.jobfile.JobFileException;
-import dev.weir.state.StoredJob;
+import dev.weir.tools.state.StoredJob;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.ZoneOffset;

@@ -2,7 +2,7 @@ package dev.weir.cli;
 
 import dev.weir.core.row.Event;
 import dev.weir.job.Plan;
-import dev.weir.ledger.Tracer;
+import dev.weir.runtime.ledger.Tracer;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.Comparator;

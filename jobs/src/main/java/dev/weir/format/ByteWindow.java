@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ByteWindow implements Closeable {
 
-    static final int END = -1;
+    public static final int END = -1;
 
     /** What {@link #at} gives beyond the largest record. */
     static final int TOO_FAR = -2;
@@ -63,7 +63,7 @@ public final class ByteWindow implements Closeable {
     }
 
     /** The byte this far into the current record, {@link #END} or {@link #TOO_FAR}. */
-    int at(int index) throws IOException {
+    public int at(int index) throws IOException {
         return start + index < limit ? buffer[start + index] & 0xFF : fillTo(index);
     }
 
@@ -105,7 +105,7 @@ public final class ByteWindow implements Closeable {
     }
 
     /** What a reader gives at the end: null, but first a rejection if the file ended early. */
-    @Nullable Event endOfFile(EventMaker events) {
+    public @Nullable Event endOfFile(EventMaker events) {
         if (damage == null || line == 0) {
             return null;
         }
@@ -116,7 +116,7 @@ public final class ByteWindow implements Closeable {
     }
 
     /** The index of the next line end, or of the end of the file or of the largest record. */
-    int lineEnd(int from) throws IOException {
+    public int lineEnd(int from) throws IOException {
         int index = from;
         while (at(index) >= 0) {
             byte[] bytes = buffer;
@@ -144,7 +144,7 @@ public final class ByteWindow implements Closeable {
     }
 
     /** Moves past a record, which holds this many line ends, and past the line end after it. */
-    void consumeLine(int length, int innerLines) throws IOException {
+    public void consumeLine(int length, int innerLines) throws IOException {
         consume(length, innerLines);
         if (at(0) == '\n') {
             consume(1, 1);
@@ -158,14 +158,14 @@ public final class ByteWindow implements Closeable {
         }
     }
 
-    void consume(int length, int lines) {
+    public void consume(int length, int lines) {
         start += length;
         offset += length;
         line += lines;
     }
 
     /** Whether the byte at this index is the last of a line end. */
-    boolean endsLine(int index) throws IOException {
+    public boolean endsLine(int index) throws IOException {
         return at(index) == '\n' || (at(index) == '\r' && at(index + 1) != '\n');
     }
 
@@ -183,7 +183,7 @@ public final class ByteWindow implements Closeable {
     }
 
     /** A window of its own on the next {@link #HEAD_BYTES}, cut at a line end if there is more. */
-    ByteWindow head() throws IOException {
+    public ByteWindow head() throws IOException {
         int length = Math.max(HEAD_BYTES, Math.min(EventMaker.MAX_RECORD_BYTES, lineEnd(0) + 1));
         if (at(length) == END) {
             length = limit - start;
@@ -198,12 +198,12 @@ public final class ByteWindow implements Closeable {
     }
 
     /** A window of its own on a part of the current record. */
-    ByteWindow slice(int from, int to) {
+    public ByteWindow slice(int from, int to) {
         return new ByteWindow(Arrays.copyOfRange(buffer, start + from, start + to), line);
     }
 
     /** Whether a damaged file ends at this index. */
-    boolean isCutAt(int index) throws IOException {
+    public boolean isCutAt(int index) throws IOException {
         return damage != null && at(index) == END;
     }
 
@@ -218,17 +218,17 @@ public final class ByteWindow implements Closeable {
     /**
      * Whether the file is known to be Unicode, so that other bytes are damage, not Windows-1252.
      */
-    boolean isUnicode() throws IOException {
+    public boolean isUnicode() throws IOException {
         at(HEAD_BYTES - 1);
         return marked || Encodings.showsUtf8(buffer, start, Math.min(HEAD_BYTES, limit - start));
     }
 
     /** Valid until the next call that reads; the current record begins at {@link #start}. */
-    byte[] bytes() {
+    public byte[] bytes() {
         return buffer;
     }
 
-    int start() {
+    public int start() {
         return start;
     }
 

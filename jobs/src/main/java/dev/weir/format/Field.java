@@ -2,7 +2,7 @@ package dev.weir.format;
 
 import dev.weir.core.row.Type;
 import dev.weir.core.text.BadValue;
-import dev.weir.core.text.Habits;
+import dev.weir.core.text.FormatHints;
 import dev.weir.core.text.ValueParser;
 import java.io.Serializable;
 import java.time.ZoneId;
@@ -16,9 +16,9 @@ import org.jspecify.annotations.Nullable;
 public record Field(String name, Type type, String from, @Nullable String format)
         implements Serializable {
 
-    public ValueParser parser(ZoneId zone, Habits habits) {
+    public ValueParser parser(ZoneId zone, FormatHints hints) {
         try {
-            return ValueParser.of(type, format, zone, habits);
+            return ValueParser.of(type, format, zone, hints);
         } catch (BadValue e) {
             throw new IllegalStateException("The job file's check let a bad format through", e);
         }

@@ -3,7 +3,7 @@ package dev.weir.format;
 import dev.weir.core.row.Column;
 import dev.weir.core.row.Schema;
 import dev.weir.core.text.BadValue;
-import dev.weir.core.text.Habits;
+import dev.weir.core.text.FormatHints;
 import dev.weir.core.text.ValueParser;
 import java.io.Serializable;
 import java.time.ZoneId;
@@ -29,11 +29,11 @@ public record Layout(List<Field> fields, int time, ZoneId zone, long maxFuture, 
         return time != NO_TIME;
     }
 
-    ValueParser[] parsers(Habits habits) {
-        return fields.stream().map(field -> field.parser(zone, habits)).toArray(ValueParser[]::new);
+    public ValueParser[] parsers(FormatHints hints) {
+        return fields.stream().map(field -> field.parser(zone, hints)).toArray(ValueParser[]::new);
     }
 
-    BadValue inColumn(int column, BadValue cause) {
+    public BadValue inColumn(int column, BadValue cause) {
         return new BadValue(fields.get(column).name() + ": " + cause.reason());
     }
 }

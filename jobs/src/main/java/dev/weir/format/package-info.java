@@ -1,4 +1,4 @@
-/** CSV and JSON: bytes to rows and rows to bytes, with no knowledge of Flink. */
+/** What all formats share: bytes to rows and rows to bytes, with no knowledge of Flink. */
 @NullMarked
 package dev.weir.format;
 

@@ -36,7 +36,8 @@ public final class FlinkOptions {
         setIfAbsent(options, PipelineOptions.GENERIC_TYPES, false);
         setIfAbsent(options, ExecutionOptions.BUFFER_TIMEOUT, Duration.ofMillis(50));
         setIfAbsent(options, PipelineOptions.NAME, plan.name());
-        // An output may be replaced. Every other loss of state is refused by Meaning, by name.
+        // An output may be replaced. Every other loss of state is refused by StateSignature, by
+        // name.
         options.set(StateRecoveryOptions.SAVEPOINT_IGNORE_UNCLAIMED_STATE, true);
         options.set(ExecutionOptions.RUNTIME_MODE, RuntimeExecutionMode.STREAMING);
         return options;

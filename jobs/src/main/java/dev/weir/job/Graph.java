@@ -1,12 +1,12 @@
 package dev.weir.job;
 
+import dev.weir.connector.Console;
+import dev.weir.connector.Destination;
 import dev.weir.core.row.Event;
-import dev.weir.io.Console;
-import dev.weir.io.Destination;
-import dev.weir.ledger.Accounts;
-import dev.weir.ledger.Ledger;
-import dev.weir.ledger.Observer;
-import dev.weir.runtime.CacheSize;
+import dev.weir.runtime.ledger.Accounts;
+import dev.weir.runtime.ledger.Ledger;
+import dev.weir.runtime.ledger.Observer;
+import dev.weir.runtime.state.CacheSize;
 import dev.weir.step.Step;
 import dev.weir.step.Wiring;
 import dev.weir.wire.Codec;
@@ -30,7 +30,7 @@ public final class Graph {
                                 plan.inputs(),
                                 plan.last().shape().schema(),
                                 plan.traits(),
-                                plan.meaning(),
+                                plan.signature(),
                                 CacheSize.of(env.getConfiguration(), caches),
                                 plan.outputs().getOrDefault(Plan.RESULTS, console).isKeyed(),
                                 observer));
@@ -48,7 +48,7 @@ public final class Graph {
                         .transform(
                                 Ledger.UID,
                                 Codec.ROW.info(),
-                                new Ledger(asRead, plan.meaning(), observer))
+                                new Ledger(asRead, plan.signature(), observer))
                         .uid(Ledger.UID)
                         .setParallelism(1);
         write(ledger, plan, Plan.LATE, console);

@@ -1,18 +1,18 @@
 package dev.weir.job;
 
+import dev.weir.connector.Input;
+import dev.weir.connector.Origin;
+import dev.weir.connector.file.FileFeed;
+import dev.weir.connector.jdbc.SqlTable;
+import dev.weir.connector.kafka.KafkaFeed;
 import dev.weir.core.row.Time;
 import dev.weir.core.row.Type;
 import dev.weir.core.text.BadValue;
-import dev.weir.core.text.Habits;
+import dev.weir.core.text.FormatHints;
 import dev.weir.core.text.Names;
 import dev.weir.core.text.ValueParser;
 import dev.weir.format.Field;
 import dev.weir.format.Layout;
-import dev.weir.io.Input;
-import dev.weir.io.Origin;
-import dev.weir.io.file.FileFeed;
-import dev.weir.io.jdbc.SqlTable;
-import dev.weir.io.kafka.KafkaFeed;
 import dev.weir.jobfile.Value;
 import java.nio.file.Path;
 import java.time.ZoneId;
@@ -172,7 +172,7 @@ public record InputParser(Path jobFolder, ZoneId zone, PlanParser.Reach reach) {
             column.get("from").fail("with header: false, give the field's number, from 1");
         }
         try {
-            ValueParser.of(type, field.format(), zone, new Habits(false));
+            ValueParser.of(type, field.format(), zone, new FormatHints(false));
         } catch (BadValue e) {
             column.get("format").fail(e.reason());
         }

@@ -1,10 +1,10 @@
 package dev.weir.job;
 
+import dev.weir.connector.OutputSchema;
 import dev.weir.core.row.Event;
 import dev.weir.core.rule.Figure;
-import dev.weir.io.Shape;
-import dev.weir.ledger.Accounts;
-import dev.weir.ledger.CountingOperator;
+import dev.weir.runtime.ledger.Accounts;
+import dev.weir.runtime.ledger.CountingOperator;
 import dev.weir.step.Step;
 import dev.weir.step.Wiring;
 import dev.weir.wire.Codec;
@@ -14,7 +14,7 @@ import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.jspecify.annotations.Nullable;
 
 /** The end of a job that has no last step of its own: each row is a result. */
-record PassStep(Shape shape) implements Step.Last {
+record PassStep(OutputSchema shape) implements Step.Last {
 
     @Override
     public String name() {
@@ -49,10 +49,10 @@ record PassStep(Shape shape) implements Step.Last {
         @Override
         public void processElement(StreamRecord<Event> record) {
             Event row = record.getValue();
-            books.settle(row, Figure.USED);
-            books.count(
+            counters.settle(row, Figure.USED);
+            counters.count(
                     row.input(), Figure.UNMATCHED, row.status() == Event.Status.UNMATCHED ? 1 : 0);
-            books.countResult(row.values());
+            counters.countResult(row.values());
             send(identify ? accounts.identified(row.values(), row, null) : row.values());
         }
     }

@@ -1,11 +1,11 @@
 package dev.weir.job;
 
-import dev.weir.io.Destination;
-import dev.weir.io.Feed;
-import dev.weir.io.Input;
-import dev.weir.io.Shape;
+import dev.weir.connector.Destination;
+import dev.weir.connector.Feed;
+import dev.weir.connector.Input;
+import dev.weir.connector.OutputSchema;
+import dev.weir.runtime.state.StateSignature;
 import dev.weir.step.Step;
-import dev.weir.wire.Meaning;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
@@ -65,16 +65,16 @@ public record Plan(
     }
 
     public Destination.Writing writing(String output) {
-        Shape shape =
+        OutputSchema shape =
                 output.equals(RESULTS)
                         ? last.shape()
-                        : output.equals(LATE) ? Shape.LATE : Shape.REJECTED;
-        String what = main().origin().identity() + last.name() + new TreeMap<>(last.meaning());
+                        : output.equals(LATE) ? OutputSchema.LATE : OutputSchema.REJECTED;
+        String what = main().origin().identity() + last.name() + new TreeMap<>(last.signature());
         return new Destination.Writing(
                 output, shape, zone(), name + "-" + Integer.toHexString(what.hashCode()));
     }
 
-    public Meaning meaning() {
+    public StateSignature signature() {
         Map<String, String> settings = new TreeMap<>();
         settings.put("from", main().name());
         settings.put("the last step", last.name());
@@ -83,8 +83,9 @@ public record Plan(
                 .forEach(
                         input -> settings.put("inputs." + input.name(), input.origin().identity()));
         for (Step step : steps()) {
-            step.meaning().forEach((name, value) -> settings.put(step.name() + "." + name, value));
+            step.signature()
+                    .forEach((name, value) -> settings.put(step.name() + "." + name, value));
         }
-        return new Meaning(settings, outline);
+        return new StateSignature(settings, outline);
     }
 }

@@ -1,12 +1,12 @@
 package dev.weir.job;
 
+import dev.weir.connector.Console;
+import dev.weir.connector.Destination;
+import dev.weir.connector.Feed;
+import dev.weir.connector.Input;
+import dev.weir.connector.kafka.KafkaFeed;
 import dev.weir.core.text.Durations;
-import dev.weir.io.Console;
-import dev.weir.io.Destination;
-import dev.weir.io.Feed;
-import dev.weir.io.Input;
-import dev.weir.io.kafka.KafkaFeed;
-import dev.weir.ledger.Observer;
+import dev.weir.runtime.ledger.Observer;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -3,9 +3,9 @@ package dev.weir.job;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import dev.weir.connector.Destination;
+import dev.weir.connector.kafka.KafkaDestination;
 import dev.weir.core.text.BadValue;
-import dev.weir.io.Destination;
-import dev.weir.io.kafka.KafkaDestination;
 import dev.weir.jobfile.JobFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -1,18 +1,18 @@
 package dev.weir.job;
 
-import dev.weir.activeset.ActiveSetStep;
-import dev.weir.alert.AlertStep;
+import dev.weir.connector.OutputSchema;
 import dev.weir.core.row.Schema;
-import dev.weir.deduplicate.DeduplicateStep;
-import dev.weir.expression.ExpressionStep;
-import dev.weir.io.Shape;
 import dev.weir.jobfile.Value;
-import dev.weir.join.JoinStep;
-import dev.weir.lookup.LookupStep;
-import dev.weir.running.RunningStep;
 import dev.weir.step.Step;
 import dev.weir.step.StepContext;
-import dev.weir.window.WindowStep;
+import dev.weir.steps.activeset.ActiveSetStep;
+import dev.weir.steps.alert.AlertStep;
+import dev.weir.steps.deduplicate.DeduplicateStep;
+import dev.weir.steps.expression.ExpressionStep;
+import dev.weir.steps.join.JoinStep;
+import dev.weir.steps.lookup.LookupStep;
+import dev.weir.steps.running.RunningStep;
+import dev.weir.steps.window.WindowStep;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -80,7 +80,7 @@ public final class Steps {
                 }
             }
         }
-        steps.add(last != null ? last : new PassStep(Shape.appended(context.schema())));
+        steps.add(last != null ? last : new PassStep(OutputSchema.appended(context.schema())));
         return steps;
     }
 

@@ -9,10 +9,16 @@ import dev.weir.core.rule.Figure;
 import dev.weir.core.rule.KeyContext;
 import dev.weir.core.rule.Page;
 import dev.weir.core.rule.Rule;
-import dev.weir.ledger.Accounts;
-import dev.weir.ledger.CountingOperator;
-import dev.weir.ledger.Tracer;
-import dev.weir.wire.Meaning;
+import dev.weir.runtime.ledger.Accounts;
+import dev.weir.runtime.ledger.CountingOperator;
+import dev.weir.runtime.ledger.Tracer;
+import dev.weir.runtime.state.Bundles;
+import dev.weir.runtime.state.CacheSize;
+import dev.weir.runtime.state.KeyGroups;
+import dev.weir.runtime.state.PageCache;
+import dev.weir.runtime.state.Slot;
+import dev.weir.runtime.state.StateSignature;
+import dev.weir.runtime.state.StoredPages;
 import java.io.Serializable;
 import java.util.List;
 import org.apache.flink.metrics.MetricGroup;
@@ -40,7 +46,7 @@ public class RuleOperator<I, O> extends CountingOperator<I, O> implements KeyCon
      */
     public record Setup(
             Accounts accounts,
-            Meaning meaning,
+            StateSignature signature,
             CacheSize cacheSize,
             boolean identifyResults,
             boolean onePartition)
@@ -66,7 +72,7 @@ public class RuleOperator<I, O> extends CountingOperator<I, O> implements KeyCon
 
     @Override
     public void initializeState(StateInitializationContext context) throws Exception {
-        setup.meaning.guard(context.getOperatorStateStore());
+        setup.signature.guard(context.getOperatorStateStore());
         keyGroups =
                 new KeyGroups(context.getOperatorStateStore(), getRuntimeContext().getTaskInfo());
     }
@@ -76,7 +82,7 @@ public class RuleOperator<I, O> extends CountingOperator<I, O> implements KeyCon
         super.open();
         watermark = Time.NONE;
         sentWatermark = Time.NONE;
-        tracer = books.tracer();
+        tracer = counters.tracer();
         cache =
                 new PageCache(
                         new StoredPages(rule, this, this::onTimer),
@@ -168,8 +174,8 @@ public class RuleOperator<I, O> extends CountingOperator<I, O> implements KeyCon
         while ((now = cache.nextDue()) <= upTo && now != Time.END) {
             Slot slot = cache.pollDue();
             if (slot != null) {
-                key = slot.key;
-                rule.onDue(slot.id, slot.page(), now, this);
+                key = slot.key();
+                rule.onDue(slot.id(), slot.page(), now, this);
             }
         }
     }
@@ -222,13 +228,13 @@ public class RuleOperator<I, O> extends CountingOperator<I, O> implements KeyCon
 
     @Override
     public void settle(Event row, Figure fate) {
-        books.settle(row, fate);
+        counters.settle(row, fate);
     }
 
     @Override
     @SuppressWarnings("unchecked")
     public void emit(@Nullable Object[] result) {
-        books.countResult(result);
+        counters.countResult(result);
         send((O) result);
     }
 
@@ -249,21 +255,21 @@ public class RuleOperator<I, O> extends CountingOperator<I, O> implements KeyCon
 
     @Override
     public void count(int input, Figure figure, long rows) {
-        books.count(input, figure, rows);
+        counters.count(input, figure, rows);
     }
 
     @Override
     public void late(Event row, long stamp, String reason) {
-        books.late(row, stamp, reason);
+        counters.late(row, stamp, reason);
     }
 
     @Override
     public void reject(Event row, String reason) {
-        books.reject(row, reason);
+        counters.reject(row, reason);
     }
 
     @Override
     public void warn(String warning) {
-        books.warn(warning);
+        counters.warn(warning);
     }
 }

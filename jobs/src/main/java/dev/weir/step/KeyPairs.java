@@ -1,8 +1,8 @@
 package dev.weir.step;
 
+import dev.weir.connector.Input;
 import dev.weir.core.row.Schema;
 import dev.weir.core.text.Names;
-import dev.weir.io.Input;
 import dev.weir.jobfile.Value;
 import java.util.stream.IntStream;
 

@@ -1,11 +1,11 @@
 package dev.weir.step;
 
+import dev.weir.connector.OutputSchema;
 import dev.weir.core.row.Event;
 import dev.weir.core.row.Schema;
 import dev.weir.core.row.Time;
 import dev.weir.core.rule.Rule;
 import dev.weir.core.text.Durations;
-import dev.weir.io.Shape;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -33,7 +33,7 @@ public interface Step {
     }
 
     /** The settings that give its stored state its meaning. */
-    default Map<String, String> meaning() {
+    default Map<String, String> signature() {
         return Map.of();
     }
 
@@ -68,7 +68,7 @@ public interface Step {
 
     /** A step that makes results. A job has one, at its end. */
     interface Last extends Step {
-        Shape shape();
+        OutputSchema shape();
 
         /** How far the main input may run ahead of the step's second input, in event time. */
         default long maxDrift() {

@@ -1,12 +1,12 @@
 package dev.weir.step;
 
+import dev.weir.connector.Feed;
+import dev.weir.connector.Input;
 import dev.weir.core.aggregate.Aggregate;
 import dev.weir.core.aggregate.Aggregates;
 import dev.weir.core.row.Schema;
 import dev.weir.core.row.Time;
 import dev.weir.core.text.BadValue;
-import dev.weir.io.Feed;
-import dev.weir.io.Input;
 import dev.weir.jobfile.Value;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -156,9 +156,9 @@ public final class StepContext {
         return new Aggregates(aggregates);
     }
 
-    public String meaning(Aggregates aggregates) {
+    public String signature(Aggregates aggregates) {
         return aggregates.list().stream()
-                .map(aggregate -> aggregate.meaning(schema))
+                .map(aggregate -> aggregate.signature(schema))
                 .toList()
                 .toString();
     }

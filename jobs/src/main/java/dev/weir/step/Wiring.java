@@ -1,22 +1,22 @@
 package dev.weir.step;
 
+import dev.weir.connector.Feed;
+import dev.weir.connector.Input;
+import dev.weir.connector.Intake;
 import dev.weir.core.row.Event;
 import dev.weir.core.row.Key;
 import dev.weir.core.row.Schema;
 import dev.weir.core.row.Time;
 import dev.weir.core.rule.Rule;
-import dev.weir.io.Feed;
-import dev.weir.io.Input;
-import dev.weir.io.Intake;
-import dev.weir.ledger.Accounts;
-import dev.weir.ledger.CountingOperator;
-import dev.weir.ledger.Notices;
-import dev.weir.ledger.Observer;
-import dev.weir.runtime.CacheSize;
 import dev.weir.runtime.PairOperator;
 import dev.weir.runtime.RuleOperator;
+import dev.weir.runtime.ledger.Accounts;
+import dev.weir.runtime.ledger.CountingOperator;
+import dev.weir.runtime.ledger.Notices;
+import dev.weir.runtime.ledger.Observer;
+import dev.weir.runtime.state.CacheSize;
+import dev.weir.runtime.state.StateSignature;
 import dev.weir.wire.Codec;
-import dev.weir.wire.Meaning;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -27,7 +27,9 @@ import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
 import org.jspecify.annotations.Nullable;
 
-/** Adds a job's sources and operators to the Flink graph, each with a name, a uid and its books. */
+/**
+ * Adds a job's sources and operators to the Flink graph, each with a name, a uid and its counters.
+ */
 public final class Wiring {
 
     /**
@@ -39,7 +41,7 @@ public final class Wiring {
             List<Input> inputs,
             Schema results,
             Set<Step.Trait> traits,
-            Meaning meaning,
+            StateSignature signature,
             CacheSize cacheSize,
             boolean identifyResults,
             Observer.Handle observer) {}
@@ -116,7 +118,7 @@ public final class Wiring {
                 source,
                 "intake-" + input.name(),
                 Codec.EVENT,
-                new Intake(input, reading, accounts, job.meaning));
+                new Intake(input, reading, accounts, job.signature));
     }
 
     /** An operator in the same task as its input, so that it keeps each partition's order. */
@@ -168,7 +170,7 @@ public final class Wiring {
     private RuleOperator.Setup setup() {
         return new RuleOperator.Setup(
                 accounts,
-                job.meaning,
+                job.signature,
                 job.cacheSize,
                 job.identifyResults,
                 job.inputs.get(0).feed().partitions() == 1);

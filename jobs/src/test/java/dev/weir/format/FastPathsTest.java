@@ -7,7 +7,9 @@ import dev.weir.core.row.Schema;
 import dev.weir.core.row.Time;
 import dev.weir.core.row.Type;
 import dev.weir.core.text.BadValue;
-import dev.weir.core.text.Habits;
+import dev.weir.core.text.FormatHints;
+import dev.weir.format.json.JsonDecoder;
+import dev.weir.format.json.JsonRows;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.Arrays;
@@ -44,7 +46,7 @@ class FastPathsTest {
         JsonDecoder decoder =
                 new JsonDecoder(
                         new Layout(fields, Layout.NO_TIME, ZoneOffset.UTC, 0, true),
-                        new Habits(false));
+                        new FormatHints(false));
         List<String> values =
                 List.of(
                         "1",

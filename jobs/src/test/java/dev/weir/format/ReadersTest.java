@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.weir.connector.file.Format;
 import dev.weir.core.row.Event;
 import dev.weir.core.row.Type;
 import dev.weir.core.text.BadValue;

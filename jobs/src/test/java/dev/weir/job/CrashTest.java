@@ -2,9 +2,9 @@ package dev.weir.job;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.connector.file.FileDestination;
+import dev.weir.connector.file.Format;
 import dev.weir.core.rule.Figure;
-import dev.weir.format.Format;
-import dev.weir.io.file.FileDestination;
 import dev.weir.testing.Interrupted;
 import dev.weir.testing.Live;
 import dev.weir.testing.Run;

@@ -2,12 +2,12 @@ package dev.weir.job;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weir.io.jdbc.SqlTable;
-import dev.weir.io.kafka.KafkaDestination;
-import dev.weir.io.kafka.KafkaFeed;
+import dev.weir.connector.jdbc.SqlTable;
+import dev.weir.connector.kafka.KafkaDestination;
+import dev.weir.connector.kafka.KafkaFeed;
 import dev.weir.jobfile.JobFile;
 import dev.weir.jobfile.Value;
-import dev.weir.lookup.CacheSettings;
+import dev.weir.steps.lookup.CacheSettings;
 import dev.weir.testing.Run;
 import java.io.IOException;
 import java.nio.file.Files;

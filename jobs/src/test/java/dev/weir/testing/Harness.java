@@ -8,14 +8,14 @@ import dev.weir.core.row.Schema;
 import dev.weir.core.rule.Change;
 import dev.weir.core.rule.Figure;
 import dev.weir.core.rule.Rule;
-import dev.weir.ledger.Accounts;
-import dev.weir.ledger.Notices;
-import dev.weir.ledger.Observer;
-import dev.weir.ledger.Positions;
-import dev.weir.runtime.CacheSize;
 import dev.weir.runtime.RuleOperator;
+import dev.weir.runtime.ledger.Accounts;
+import dev.weir.runtime.ledger.Notices;
+import dev.weir.runtime.ledger.Observer;
+import dev.weir.runtime.ledger.Positions;
+import dev.weir.runtime.state.CacheSize;
+import dev.weir.runtime.state.StateSignature;
 import dev.weir.wire.Codec;
-import dev.weir.wire.Meaning;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -98,7 +98,7 @@ public final class Harness<I> implements AutoCloseable {
         RuleOperator.Setup setup =
                 new RuleOperator.Setup(
                         accounts,
-                        new Meaning(Map.of(), ""),
+                        new StateSignature(Map.of(), ""),
                         new CacheSize(cacheBytes, 1),
                         false,
                         false);

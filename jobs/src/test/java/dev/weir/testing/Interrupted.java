@@ -1,11 +1,11 @@
 package dev.weir.testing;
 
+import dev.weir.connector.Feed;
+import dev.weir.connector.Input;
+import dev.weir.connector.file.FileFeed;
 import dev.weir.core.row.Event;
-import dev.weir.io.Feed;
-import dev.weir.io.Input;
-import dev.weir.io.file.FileFeed;
 import dev.weir.job.Plan;
-import dev.weir.ledger.Positions;
+import dev.weir.runtime.ledger.Positions;
 import dev.weir.wire.Codec;
 import java.io.IOException;
 import java.io.Serializable;

@@ -2,13 +2,13 @@ package dev.weir.testing;
 
 import static org.awaitility.Awaitility.await;
 
-import dev.weir.format.JsonRows;
+import dev.weir.format.json.JsonRows;
 import dev.weir.job.FlinkOptions;
 import dev.weir.job.Graph;
 import dev.weir.job.Plan;
 import dev.weir.job.PlanParser;
-import dev.weir.ledger.Observer;
-import dev.weir.ledger.Summary;
+import dev.weir.runtime.ledger.Observer;
+import dev.weir.runtime.ledger.Summary;
 import dev.weir.testkit.JsonLines;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -2,7 +2,7 @@ package dev.weir.udf;
 
 import dev.weir.core.row.Type;
 import dev.weir.core.text.BadValue;
-import dev.weir.core.text.Habits;
+import dev.weir.core.text.FormatHints;
 import dev.weir.core.text.ValueParser;
 import java.time.DateTimeException;
 import java.time.Instant;
@@ -58,7 +58,8 @@ public final class ParseTime extends ScalarFunction implements SpecializedFuncti
 
     private ValueParser parser() throws BadValue {
         if (parser == null) {
-            parser = ValueParser.of(Type.TIMESTAMP, format, ZoneId.of(zone), new Habits(false));
+            parser =
+                    ValueParser.of(Type.TIMESTAMP, format, ZoneId.of(zone), new FormatHints(false));
         }
         return parser;
     }

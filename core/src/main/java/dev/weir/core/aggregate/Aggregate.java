@@ -74,7 +74,7 @@ public record Aggregate(String name, Aggregator function, int column, Type input
     }
 
     /** What its stored state means, whatever it is named and wherever its column is. */
-    public String meaning(Schema schema) {
+    public String signature(Schema schema) {
         return function.label()
                 + "("
                 + (column == EVERY_ROW ? "" : schema.columns().get(column))

@@ -1,5 +1,6 @@
 package dev.weir.core.alert;
 
+import dev.weir.core.row.Time;
 import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
 

@@ -1,6 +1,7 @@
 package dev.weir.core.rule;
 
 import dev.weir.core.row.BytesOut;
+import dev.weir.core.row.Time;
 
 /**
  * A piece of one key's state that is stored, loaded and woken as a whole. A rule keeps pages small

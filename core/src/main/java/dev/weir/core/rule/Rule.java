@@ -1,6 +1,7 @@
 package dev.weir.core.rule;
 
 import dev.weir.core.row.BytesIn;
+import dev.weir.core.row.Event;
 import dev.weir.core.row.Key;
 import dev.weir.core.row.Time;
 import java.io.Serializable;

@@ -34,16 +34,16 @@ public final class NumberParser implements ValueParser {
             Pattern.compile("\\d*|[1-9]\\d{0,2}(\\D)(?:(?:\\d{3}\\1)*|(?:\\d{2}\\1)+)\\d{3}");
 
     private final Type type;
-    private final Habits habits;
+    private final FormatHints hints;
     private final char statedMark;
 
-    NumberParser(Type type, @Nullable String format, Habits habits) throws BadValue {
+    NumberParser(Type type, @Nullable String format, FormatHints hints) throws BadValue {
         if (format != null && !format.equals(DECIMAL_POINT) && !format.equals(DECIMAL_COMMA)) {
             throw new BadValue(
                     Names.unknown("number format", format, List.of(DECIMAL_POINT, DECIMAL_COMMA)));
         }
         this.type = type;
-        this.habits = habits;
+        this.hints = hints;
         this.statedMark = format == null ? NO_MARK : format.equals(DECIMAL_POINT) ? '.' : ',';
     }
 
@@ -103,7 +103,7 @@ public final class NumberParser implements ValueParser {
     }
 
     private boolean pointIsDecimal() {
-        return statedMark == NO_MARK ? habits.allowsPoint() : statedMark == '.';
+        return statedMark == NO_MARK ? hints.allowsPoint() : statedMark == '.';
     }
 
     private Object parseWritten(String written) throws BadValue {
@@ -153,10 +153,10 @@ public final class NumberParser implements ValueParser {
         if (scientific) {
             return hasPoint ? '.' : ',';
         }
-        if (habits.showsComma()) {
+        if (hints.showsComma()) {
             return ',';
         }
-        if (habits.showsPoint() || (habits.allowsPoint() && (hasPoint || type.isInteger()))) {
+        if (hints.showsPoint() || (hints.allowsPoint() && (hasPoint || type.isInteger()))) {
             return '.';
         }
         throw BadValue.of(

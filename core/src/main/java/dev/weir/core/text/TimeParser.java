@@ -47,10 +47,10 @@ public final class TimeParser implements ValueParser {
     private final @Nullable String format;
     private final @Nullable DateTimeFormatter pattern;
     private final ZoneId zone;
-    private final Habits habits;
+    private final FormatHints hints;
     private final IsoTimes isoTimes;
 
-    TimeParser(Type type, @Nullable String format, ZoneId zone, Habits habits) throws BadValue {
+    TimeParser(Type type, @Nullable String format, ZoneId zone, FormatHints hints) throws BadValue {
         this.type = type;
         this.format = format;
         this.pattern =
@@ -58,7 +58,7 @@ public final class TimeParser implements ValueParser {
                         ? null
                         : compile(format);
         this.zone = zone;
-        this.habits = habits;
+        this.hints = hints;
         this.isoTimes = new IsoTimes(zone);
     }
 
@@ -176,7 +176,7 @@ public final class TimeParser implements ValueParser {
         if (format == null
                 && (!NUMBER.matcher(written).matches()
                         || COMPACT_DATE.matcher(written).matches())) {
-            return WrittenTimes.parse(written, zone, habits);
+            return WrittenTimes.parse(written, zone, hints);
         }
         if (!NUMBER.matcher(written).matches()) {
             throw new DateTimeException("not a number");

@@ -25,15 +25,15 @@ public interface ValueParser {
      * A parser for a column.
      *
      * @param format the column's {@code format} setting, if it has one
-     * @param habits what other values of the same file have shown
+     * @param hints what other values of the same file have shown
      */
-    static ValueParser of(Type type, @Nullable String format, ZoneId zone, Habits habits)
+    static ValueParser of(Type type, @Nullable String format, ZoneId zone, FormatHints hints)
             throws BadValue {
         if (type.isNumber()) {
-            return new NumberParser(type, format, habits);
+            return new NumberParser(type, format, hints);
         }
         if (type.isTime()) {
-            return new TimeParser(type, format, zone, habits);
+            return new TimeParser(type, format, zone, hints);
         }
         if (format != null) {
             throw new BadValue("a " + type + " has no format; only numbers, dates and times do");

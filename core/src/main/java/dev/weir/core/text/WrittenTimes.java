@@ -56,7 +56,7 @@ final class WrittenTimes {
     /**
      * Throws DateTimeException for text that is no date, and BadValue for one that is ambiguous.
      */
-    static ZonedDateTime parse(String written, ZoneId zone, Habits habits) throws BadValue {
+    static ZonedDateTime parse(String written, ZoneId zone, FormatHints hints) throws BadValue {
         for (Pattern form : DATES) {
             Matcher parts = form.matcher(written);
             if (parts.matches()) {
@@ -74,7 +74,7 @@ final class WrittenTimes {
         }
         int first = number(parts, "first");
         int second = number(parts, "second");
-        int order = habits.dateOrder() != 0 ? habits.dateOrder() : evidentOrder(written);
+        int order = hints.dateOrder() != 0 ? hints.dateOrder() : evidentOrder(written);
         if (order == 0 && first != second && Math.max(first, second) <= 12) {
             throw BadValue.of(
                     written,

@@ -22,9 +22,9 @@ class NumberParserTest {
     private static final Type MONEY = Type.decimal(12, 2);
 
     private static Object parse(Type type, String text, String... seenBefore) throws BadValue {
-        Habits habits = new Habits(false);
-        Arrays.stream(seenBefore).forEach(seen -> habits.observe(type, seen));
-        return ValueParser.of(type, null, ZoneOffset.UTC, habits).parse(text);
+        FormatHints hints = new FormatHints(false);
+        Arrays.stream(seenBefore).forEach(seen -> hints.observe(type, seen));
+        return ValueParser.of(type, null, ZoneOffset.UTC, hints).parse(text);
     }
 
     @ParameterizedTest
@@ -95,12 +95,16 @@ class NumberParserTest {
                                         Type.DOUBLE,
                                         "decimal-comma",
                                         ZoneOffset.UTC,
-                                        new Habits(false))
+                                        new FormatHints(false))
                                 .parse("1,234"))
                 .isEqualTo(1.234);
         assertThatThrownBy(
                         () ->
-                                ValueParser.of(Type.DOUBLE, null, ZoneOffset.UTC, new Habits(true))
+                                ValueParser.of(
+                                                Type.DOUBLE,
+                                                null,
+                                                ZoneOffset.UTC,
+                                                new FormatHints(true))
                                         .parse("1.234"))
                 .hasMessageContaining("decimal-comma");
         assertThatThrownBy(() -> parse(Type.DOUBLE, "9".repeat(401)))

@@ -26,7 +26,9 @@ class TimeParserTest {
 
     private static Instant parse(String text, String format, ZoneId zone) throws BadValue {
         return Instant.ofEpochMilli(
-                (Long) ValueParser.of(Type.TIMESTAMP, format, zone, new Habits(false)).parse(text));
+                (Long)
+                        ValueParser.of(Type.TIMESTAMP, format, zone, new FormatHints(false))
+                                .parse(text));
     }
 
     @ParameterizedTest
@@ -101,7 +103,10 @@ class TimeParserTest {
     @ParameterizedTest
     @ValueSource(strings = {"YYYY-MM-dd", "yyyy-mm-dd", "yyyy-MM-dd hh:mm", "seconds"})
     void refusesAPatternThatWouldMisread(String format) {
-        assertThatThrownBy(() -> ValueParser.of(Type.TIMESTAMP, format, BERLIN, new Habits(false)))
+        assertThatThrownBy(
+                        () ->
+                                ValueParser.of(
+                                        Type.TIMESTAMP, format, BERLIN, new FormatHints(false)))
                 .isInstanceOf(BadValue.class);
     }
 

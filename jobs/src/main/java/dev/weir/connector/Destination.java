@@ -1,0 +1,74 @@
+package dev.weir.connector;
+
+import dev.weir.core.text.BadValue;
+import java.time.Duration;
+import java.time.ZoneId;
+import org.apache.flink.api.connector.sink2.Sink;
+import org.apache.flink.configuration.CheckpointingOptions;
+import org.apache.flink.configuration.ReadableConfig;
+import org.apache.flink.core.execution.CheckpointingMode;
+import org.apache.flink.streaming.api.functions.sink.v2.DiscardingSink;
+import org.jspecify.annotations.Nullable;
+
+/** Where one of a job's three outputs goes. */
+public interface Destination {
+
+    /**
+     * One output of one job.
+     *
+     * @param name {@code results}, {@code late} or {@code rejected}
+     * @param jobId tells this job from others, and stays the same through harmless edits
+     */
+    record Writing(String name, OutputSchema shape, ZoneId zone, String jobId) {}
+
+    Destination DISCARD =
+            new Destination() {
+                @Override
+                public String identity() {
+                    return "nowhere (discarded, but counted)";
+                }
+
+                @Override
+                public String guarantee() {
+                    return "only the count survives";
+                }
+
+                @Override
+                public Sink<@Nullable Object[]> sink(Writing writing) {
+                    return new DiscardingSink<>();
+                }
+            };
+
+    /** For people to read, and part of the sink's uid. Never a secret. */
+    String identity();
+
+    /** What a reader can rely on after a crash. */
+    String guarantee();
+
+    Sink<@Nullable Object[]> sink(Writing writing);
+
+    /** Whether it uses {@link OutputSchema#keyOf}. */
+    default boolean isKeyed() {
+        return false;
+    }
+
+    /** Refuses Flink settings that would break its guarantee. */
+    default void check(ReadableConfig flink) throws BadValue {}
+
+    /** Looks at the place itself, and refuses one that cannot take these rows. Changes nothing. */
+    default void probe(Writing writing, boolean resuming) throws BadValue {}
+
+    /** The checkpoint interval of an output that commits at checkpoints. */
+    static Duration requireCheckpoints(ReadableConfig flink) throws BadValue {
+        Duration interval =
+                flink.getOptional(CheckpointingOptions.CHECKPOINTING_INTERVAL)
+                        .orElse(Duration.ZERO);
+        if (interval.isZero()
+                || flink.get(CheckpointingOptions.CHECKPOINTING_CONSISTENCY_MODE)
+                        != CheckpointingMode.EXACTLY_ONCE) {
+            throw new BadValue(
+                    "it commits at exactly-once checkpoints, and those are off; set execution.checkpointing.interval, and leave execution.checkpointing.mode at EXACTLY_ONCE");
+        }
+        return interval;
+    }
+}

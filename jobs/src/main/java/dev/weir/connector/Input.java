@@ -1,0 +1,34 @@
+package dev.weir.connector;
+
+import dev.weir.core.row.Schema;
+import dev.weir.core.row.Time;
+import dev.weir.format.Layout;
+import dev.weir.runtime.ledger.Accounts;
+
+/**
+ * One of a job's inputs.
+ *
+ * @param watermarkWait {@link Time#FOREVER} if it has no late rows
+ */
+public record Input(String name, Origin origin, Layout layout, long watermarkWait) {
+
+    public Schema schema() {
+        return layout.schema();
+    }
+
+    public Feed feed() {
+        return (Feed) origin;
+    }
+
+    public boolean isBounded() {
+        return !(origin instanceof Feed feed) || feed.isBounded();
+    }
+
+    public boolean hasLateRows() {
+        return layout.hasTime() && watermarkWait != Time.FOREVER;
+    }
+
+    public Accounts.Account account() {
+        return new Accounts.Account(name, origin.positions(), schema());
+    }
+}

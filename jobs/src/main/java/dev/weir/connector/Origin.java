@@ -1,0 +1,12 @@
+package dev.weir.connector;
+
+import dev.weir.runtime.ledger.Positions;
+
+/** Where an input's records are. */
+public interface Origin {
+
+    /** What stored positions refer to, for people to read. Never a secret. */
+    String identity();
+
+    Positions positions();
+}

@@ -1,0 +1,116 @@
+package dev.weir.connector.file;
+
+import dev.weir.connector.Feed;
+import dev.weir.connector.Input;
+import dev.weir.core.row.Event;
+import dev.weir.core.text.BadValue;
+import dev.weir.format.ByteWindow;
+import dev.weir.format.EventMaker;
+import dev.weir.format.Layout;
+import dev.weir.jobfile.Value;
+import dev.weir.runtime.ledger.Positions;
+import java.io.IOException;
+import java.io.Serializable;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.flink.api.common.eventtime.WatermarkStrategy;
+import org.apache.flink.connector.file.src.FileSource;
+import org.apache.flink.streaming.api.datastream.DataStreamSource;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.jspecify.annotations.Nullable;
+
+/** Files that are read in name order, as one partition. */
+public record FileFeed(String base, List<Part> parts) implements Feed, Positions {
+
+    /** A file, named relative to the base folder. */
+    public record Part(String name, Format format) implements Serializable {}
+
+    public static final FileFeed EMPTY = new FileFeed("", List.of());
+
+    /** Lists the files, and checks that each has the declared columns. */
+    public static FileFeed parse(
+            Value file, Value format, @Nullable Layout layout, Path jobFolder) {
+        Path pattern = FileList.resolve(file, jobFolder);
+        Format stated =
+                format.isPresent() ? Format.of(format.choice("format", Format.LABELS)) : null;
+        List<Part> parts = new ArrayList<>();
+        String current = "";
+        try {
+            for (Path path : file.isGood() ? FileList.of(pattern) : List.<Path>of()) {
+                String name = FileList.base(pattern).relativize(path).toString();
+                current = name + ": ";
+                try (ByteWindow window = new ByteWindow(Files.newInputStream(path))) {
+                    Format known = stated != null ? stated : Format.ofFile(name);
+                    Part part = new Part(name, known != null ? known : Format.ofContent(window));
+                    if (layout != null) {
+                        part.format.open(window, layout, new EventMaker(layout, 0, 0, false));
+                    }
+                    parts.add(part);
+                }
+            }
+        } catch (BadValue e) {
+            file.fail(current + e.reason());
+        } catch (IOException e) {
+            file.fail(current + "cannot be read: " + e);
+        }
+        return parts.isEmpty()
+                ? EMPTY
+                : new FileFeed(FileList.base(pattern).toString(), List.copyOf(parts));
+    }
+
+    public Path path(int part) {
+        return Path.of(base, parts.get(part).name);
+    }
+
+    @Override
+    public String identity() {
+        List<String> names = parts.stream().map(Part::name).toList();
+        return names.size() == 1
+                ? "the file " + names.get(0)
+                : names.size() + " files (names " + Integer.toHexString(names.hashCode()) + ")";
+    }
+
+    @Override
+    public Positions positions() {
+        return this;
+    }
+
+    @Override
+    public String of(int partition, long offset) {
+        return parts.get(partition).name + ":" + offset;
+    }
+
+    @Override
+    public boolean isBounded() {
+        return true;
+    }
+
+    @Override
+    public Feed bounded() {
+        return this;
+    }
+
+    @Override
+    public int partitions() {
+        return 1;
+    }
+
+    @Override
+    public boolean stampsRows() {
+        return false;
+    }
+
+    @Override
+    public DataStreamSource<Event> source(
+            StreamExecutionEnvironment env, Input input, Reading reading) {
+        FileSource<Event> source =
+                FileSource.forBulkFileFormat(
+                                new EventFormat(this, input.layout(), reading), InOrder.NO_PATH)
+                        .setFileEnumerator(() -> (paths, parallelism) -> InOrder.splits(this))
+                        .setSplitAssigner(InOrder::new)
+                        .build();
+        return env.fromSource(source, WatermarkStrategy.noWatermarks(), input.name());
+    }
+}

@@ -1,0 +1,86 @@
+package dev.weir.connector.jdbc;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.weir.connector.OutputSchema;
+import dev.weir.core.row.Schema;
+import dev.weir.core.row.Type;
+import java.io.Serializable;
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** The SQL that keeps a table equal to an output's standing rows. */
+record Statements(SqlTable table, OutputSchema shape) implements Serializable {
+
+    boolean hasIdColumn() {
+        return shape.keySchema().names().equals(List.of(OutputSchema.ID));
+    }
+
+    Schema columns() {
+        return hasIdColumn() ? shape.schema().plus(shape.keySchema()) : shape.schema();
+    }
+
+    /** A key may be null, as after a lookup's miss, so it is no primary key. Needs Postgres 15. */
+    String create() {
+        return "CREATE TABLE "
+                + table.quotedName()
+                + " ("
+                + columns().columns().stream()
+                        .map(column -> SqlTable.quote(column.name()) + " " + sqlType(column.type()))
+                        .collect(joining(", "))
+                + ", UNIQUE NULLS NOT DISTINCT ("
+                + names(shape.keySchema())
+                + "))";
+    }
+
+    String upsert() {
+        return "INSERT INTO "
+                + table.quotedName()
+                + " ("
+                + names(columns())
+                + ") VALUES ("
+                + String.join(", ", Collections.nCopies(columns().size(), "?"))
+                + ") ON CONFLICT ("
+                + names(shape.keySchema())
+                + ") DO UPDATE SET "
+                + columns().names().stream()
+                        .map(SqlTable::quote)
+                        .map(name -> name + " = EXCLUDED." + name)
+                        .collect(joining(", "));
+    }
+
+    /** Has a parameter for each value that is not null; IS NOT DISTINCT FROM would use no index. */
+    String delete(@Nullable Object[] key) {
+        Schema keys = shape.keySchema();
+        return "DELETE FROM "
+                + table.quotedName()
+                + " WHERE "
+                + IntStream.range(0, key.length)
+                        .mapToObj(
+                                i ->
+                                        SqlTable.quote(keys.name(i))
+                                                + (key[i] == null ? " IS NULL" : " = ?"))
+                        .collect(joining(" AND "));
+    }
+
+    private static String names(Schema schema) {
+        return schema.names().stream().map(SqlTable::quote).collect(joining(", "));
+    }
+
+    private static String sqlType(Type type) {
+        return switch (type.kind()) {
+            case STRING -> "text";
+            case BOOLEAN -> "boolean";
+            case INT -> "integer";
+            case BIGINT -> "bigint";
+            case DOUBLE -> "double precision";
+            case DECIMAL -> "numeric";
+            case DATE -> "date";
+            case TIMESTAMP -> "timestamptz";
+            // Not jsonb, which refuses some text that JSON allows.
+            case LIST, JSON -> "json";
+        };
+    }
+}

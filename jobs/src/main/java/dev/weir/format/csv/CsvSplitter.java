@@ -1,0 +1,236 @@
+package dev.weir.format.csv;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.weir.core.text.BadValue;
+import dev.weir.core.text.Encodings;
+import dev.weir.core.text.ValueParser;
+import dev.weir.format.ByteWindow;
+import dev.weir.format.EventMaker;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds the fields of the record at the start of a window. CSV libraries cannot do this job: after
+ * an unclosed quote they swallow the rest of the file, and they give no raw bytes or byte offsets.
+ */
+final class CsvSplitter {
+
+    private static final String UNCLOSED =
+            "a quote is not closed, or has text after it; write a quote inside a field as \"\"";
+
+    private final ByteWindow window;
+    private final int delimiter;
+    private final boolean unicode;
+
+    /** Start and end of each field, with the quotes if it has them. */
+    private int[] bounds = new int[64];
+
+    private int count;
+    private int length;
+    private int innerLines;
+    private @Nullable String flaw;
+
+    CsvSplitter(ByteWindow window, char delimiter, boolean unicode) {
+        this.window = window;
+        this.delimiter = delimiter;
+        this.unicode = unicode;
+    }
+
+    /** Splits the current record; false at the end of the file. A flawed record is one line. */
+    boolean split() throws IOException {
+        if (window.at(0) == ByteWindow.END) {
+            return false;
+        }
+        count = 0;
+        innerLines = 0;
+        flaw = null;
+        int at = 0;
+        while (true) {
+            int first = skipSpaces(at);
+            int end;
+            if (window.at(first) == '"') {
+                end = closingQuote(first) + 1;
+                at = end == 0 ? 0 : skipSpaces(end);
+                if (end == 0 || !endsField(window.at(at))) {
+                    return cutToLine(UNCLOSED);
+                }
+            } else {
+                first = at;
+                while (!endsField(window.at(at))) {
+                    at++;
+                }
+                end = at;
+            }
+            addField(first, end);
+            if (window.at(at) != delimiter) {
+                length = at;
+                return length <= EventMaker.MAX_RECORD_BYTES || cutToLine(UNCLOSED);
+            }
+            at++;
+        }
+    }
+
+    /** Checks the number of fields. A record that spans lines and fails has an unclosed quote. */
+    void expect(int fewest, int most) throws IOException {
+        if (flaw != null) {
+            return;
+        }
+        if (window.isCutAt(length)) {
+            flaw = "the file is cut short in this row";
+        } else if (count < fewest || !isBlankFrom(most)) {
+            flaw =
+                    "the row has "
+                            + count
+                            + (count == 1 ? " field" : " fields")
+                            + " where "
+                            + most
+                            + " are expected"
+                            + (count > most ? "; quote a field that contains the delimiter" : "");
+            if (innerLines > 0) {
+                blameQuote();
+            }
+        }
+    }
+
+    /** A splitter of this record's lines after its first, or null if it has just one. */
+    @Nullable CsvSplitter laterLines() throws IOException {
+        return flaw != null || innerLines == 0
+                ? null
+                : new CsvSplitter(
+                        window.slice(window.lineEnd(0) + 1, length), (char) delimiter, unicode);
+    }
+
+    /** Takes the record to be its first line, with a quote that is not closed. */
+    void blameQuote() throws IOException {
+        cutToLine(UNCLOSED);
+    }
+
+    private boolean cutToLine(String why) throws IOException {
+        length = window.lineEnd(0);
+        innerLines = 0;
+        flaw = length > EventMaker.MAX_RECORD_BYTES ? EventMaker.TOO_LARGE : why;
+        return true;
+    }
+
+    private int skipSpaces(int from) throws IOException {
+        int at = from;
+        while (window.at(at) == ' ') {
+            at++;
+        }
+        return at;
+    }
+
+    private int closingQuote(int opening) throws IOException {
+        for (int at = opening + 1; window.at(at) >= 0; at++) {
+            if (window.at(at) == '"') {
+                if (window.at(at + 1) != '"') {
+                    return at;
+                }
+                at++;
+            } else if (window.endsLine(at)) {
+                innerLines++;
+            }
+        }
+        return -1;
+    }
+
+    private boolean endsField(int next) {
+        return next == delimiter || next == '\n' || next == '\r' || next < 0;
+    }
+
+    private void addField(int start, int end) {
+        if (2 * count == bounds.length && count < CsvHeader.MAX_COLUMNS) {
+            bounds = Arrays.copyOf(bounds, 2 * bounds.length);
+        }
+        // Past the limit, the last field takes in the rest.
+        if (2 * count < bounds.length) {
+            bounds[2 * count++] = start;
+        }
+        bounds[2 * count - 1] = end;
+    }
+
+    void consume() throws IOException {
+        window.consumeLine(length, innerLines);
+    }
+
+    int count() {
+        return count;
+    }
+
+    int length() {
+        return length;
+    }
+
+    @Nullable String flaw() {
+        return flaw;
+    }
+
+    /**
+     * Whether it has nothing but delimiters, quotes and blanks, as spreadsheets save empty rows.
+     */
+    boolean isBlank() throws IOException {
+        return flaw == null && isBlankFrom(0);
+    }
+
+    private boolean isBlankFrom(int field) throws IOException {
+        for (int at = field < count ? bounds[2 * field] : length; at < length; at++) {
+            int next = window.at(at);
+            if (next > ' ' && next != delimiter && next != '"') {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    boolean isQuoted(int field) {
+        return bounds[2 * field] < bounds[2 * field + 1]
+                && window.bytes()[window.start() + bounds[2 * field]] == '"';
+    }
+
+    /** Parses a field, without making a string of it if it is plain ASCII. */
+    @Nullable Object parse(int field, ValueParser parser) throws BadValue {
+        int quotes = isQuoted(field) ? 1 : 0;
+        int from = window.start() + bounds[2 * field] + quotes;
+        int size = window.start() + bounds[2 * field + 1] - quotes - from;
+
+        byte[] bytes = window.bytes();
+        for (int i = 0; i < size; i++) {
+            byte next = bytes[from + i];
+            if (next <= 0 || next == '"') {
+                return parser.parse(text(field));
+            }
+        }
+        return parser.parse(bytes, from, from + size);
+    }
+
+    String text(int field) throws BadValue {
+        int quotes = isQuoted(field) ? 1 : 0;
+        int from = window.start() + bounds[2 * field] + quotes;
+        int size = window.start() + bounds[2 * field + 1] - quotes - from;
+        String text = Encodings.strictly(UTF_8, window.bytes(), from, size);
+        if (text == null && !unicode) {
+            text = Encodings.strictly(Encodings.WINDOWS_1252, window.bytes(), from, size);
+        }
+        if (text == null || text.indexOf(0) >= 0) {
+            throw new BadValue("it has bytes that are not text; save the file as UTF-8");
+        }
+        return quotes == 0 ? text : text.replace("\"\"", "\"");
+    }
+
+    /** Every field, with one that is not text as a question mark. */
+    List<String> texts() {
+        List<String> texts = new ArrayList<>();
+        for (int field = 0; field < count; field++) {
+            try {
+                texts.add(text(field));
+            } catch (BadValue e) {
+                texts.add("?");
+            }
+        }
+        return texts;
+    }
+}

@@ -1,0 +1,5 @@
+/** CSV, as people save it. */
+@NullMarked
+package dev.weir.format.csv;
+
+import org.jspecify.annotations.NullMarked;

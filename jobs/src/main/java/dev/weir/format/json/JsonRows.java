@@ -1,0 +1,172 @@
+package dev.weir.format.json;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonFactoryBuilder;
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.StreamWriteFeature;
+import com.fasterxml.jackson.core.io.SerializedString;
+import com.fasterxml.jackson.core.util.ByteArrayBuilder;
+import dev.weir.core.row.Schema;
+import dev.weir.core.row.Type;
+import dev.weir.core.row.Values;
+import dev.weir.format.RowWriter;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.math.BigDecimal;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Rows as JSON objects: times in ISO 8601 with the job's offset, decimals with their scale. Not
+ * thread-safe.
+ */
+public final class JsonRows {
+
+    private static final JsonFactory JSON =
+            new JsonFactoryBuilder()
+                    .rootValueSeparator((String) null)
+                    .disable(StreamWriteFeature.AUTO_CLOSE_TARGET)
+                    .enable(StreamWriteFeature.USE_FAST_DOUBLE_WRITER)
+                    .build();
+
+    private final Schema schema;
+    private final ZoneId zone;
+    private final SerializedString[] names;
+    private final TimeText[] times;
+    private final ByteArrayBuilder buffer = new ByteArrayBuilder();
+    private @Nullable JsonGenerator toBuffer;
+
+    public JsonRows(Schema schema, ZoneId zone) {
+        this.schema = schema;
+        this.zone = zone;
+        this.names =
+                schema.names().stream().map(SerializedString::new).toArray(SerializedString[]::new);
+        this.times =
+                schema.columns().stream()
+                        .map(column -> new TimeText(zone))
+                        .toArray(TimeText[]::new);
+    }
+
+    public RowWriter writer(OutputStream out) throws IOException {
+        JsonGenerator json = JSON.createGenerator(out);
+        return new RowWriter() {
+            @Override
+            public void write(@Nullable Object[] row) throws IOException {
+                writeRow(json, row);
+                json.writeRaw('\n');
+            }
+
+            @Override
+            public void flush() throws IOException {
+                json.flush();
+            }
+        };
+    }
+
+    public byte[] bytes(@Nullable Object[] row) {
+        try {
+            if (toBuffer == null) {
+                toBuffer = JSON.createGenerator(buffer);
+            }
+            buffer.reset();
+            writeRow(toBuffer, row);
+            toBuffer.flush();
+            return buffer.toByteArray();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    public String text(@Nullable Object[] row) {
+        return new String(bytes(row), UTF_8);
+    }
+
+    /** One value as JSON. */
+    public static String text(@Nullable Object value, Type type, ZoneId zone) {
+        return new String(render(json -> writeValue(json, value, type, zone)), UTF_8);
+    }
+
+    /** Maps, lists, texts, numbers and booleans as JSON. */
+    public static String tree(Object tree, boolean pretty) {
+        return new String(
+                render(json -> writeTree(pretty ? json.useDefaultPrettyPrinter() : json, tree)),
+                UTF_8);
+    }
+
+    private interface Writing {
+        void to(JsonGenerator json) throws IOException;
+    }
+
+    private static byte[] render(Writing writing) {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream(128);
+        try (JsonGenerator json = JSON.createGenerator(bytes)) {
+            writing.to(json);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return bytes.toByteArray();
+    }
+
+    private void writeRow(JsonGenerator json, @Nullable Object[] row) throws IOException {
+        json.writeStartObject();
+        for (int i = 0; i < names.length; i++) {
+            json.writeFieldName(names[i]);
+            Type type = schema.type(i);
+            if (type.kind() == Type.Kind.TIMESTAMP && row[i] instanceof Long time) {
+                times[i].write(json, time);
+            } else {
+                writeValue(json, row[i], type, zone);
+            }
+        }
+        json.writeEndObject();
+    }
+
+    private static void writeValue(
+            JsonGenerator json, @Nullable Object value, Type type, ZoneId zone) throws IOException {
+        if (value == null) {
+            json.writeNull();
+            return;
+        }
+        switch (type.kind()) {
+            case INT, BIGINT -> json.writeNumber((long) (Long) value);
+            case DOUBLE -> json.writeNumber((double) (Double) value);
+            case DECIMAL -> json.writeNumber(((BigDecimal) value).toPlainString());
+            case BOOLEAN -> json.writeBoolean((Boolean) value);
+            case JSON -> json.writeRawValue((String) value);
+            case LIST -> {
+                json.writeStartArray();
+                for (Object item : (List<?>) value) {
+                    writeValue(json, item, requireNonNull(type.element()), zone);
+                }
+                json.writeEndArray();
+            }
+            default -> json.writeString(Values.text(value, type, zone));
+        }
+    }
+
+    private static void writeTree(JsonGenerator json, @Nullable Object tree) throws IOException {
+        if (tree instanceof Map<?, ?> map) {
+            json.writeStartObject();
+            for (Map.Entry<?, ?> entry : map.entrySet()) {
+                json.writeFieldName(entry.getKey().toString());
+                writeTree(json, entry.getValue());
+            }
+            json.writeEndObject();
+        } else if (tree instanceof List<?> list) {
+            json.writeStartArray();
+            for (Object item : list) {
+                writeTree(json, item);
+            }
+            json.writeEndArray();
+        } else {
+            json.writeObject(tree);
+        }
+    }
+}

@@ -1,0 +1,5 @@
+/** JSON Lines and JSON arrays. */
+@NullMarked
+package dev.weir.format.json;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Files as inputs, on Flink's FileSource, and as outputs, on its FileSink. */
-@NullMarked
-package dev.weir.io.file;
-
-import org.jspecify.annotations.NullMarked;

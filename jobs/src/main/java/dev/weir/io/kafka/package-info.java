@@ -1,5 +1,0 @@
-/** Kafka topics as inputs, on Flink's KafkaSource, and as outputs, on its KafkaSink. */
-@NullMarked
-package dev.weir.io.kafka;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** What inputs and outputs have in common. Each kind has a package of its own below this one. */
-@NullMarked
-package dev.weir.io;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Counts every event's fate, and carries late and rejected rows to their outputs. */
-@NullMarked
-package dev.weir.ledger;
-
-import org.jspecify.annotations.NullMarked;

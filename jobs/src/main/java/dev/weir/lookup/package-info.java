@@ -1,5 +1,0 @@
-/** The {@code lookup} step, from a file, a compacted topic or Postgres. */
-@NullMarked
-package dev.weir.lookup;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,128 @@
+package dev.weir.runtime.state;
+
+import dev.weir.core.row.BytesIn;
+import dev.weir.core.row.BytesOut;
+import dev.weir.core.row.Key;
+import dev.weir.core.rule.Page;
+import dev.weir.core.rule.Rule;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.apache.flink.api.common.state.ListState;
+import org.apache.flink.api.common.state.ListStateDescriptor;
+import org.apache.flink.api.common.typeutils.base.array.BytePrimitiveArraySerializer;
+import org.apache.flink.runtime.state.KeyedStateBackend;
+import org.apache.flink.runtime.state.VoidNamespace;
+import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The cached pages that have no entry of their own in keyed state, as of a checkpoint. An entry and
+ * its timer cost four writes to RocksDB over their life; a place in a bundle costs a few bytes.
+ * Bundles are rewritten for each checkpoint, and read only at a restore.
+ *
+ * <p>A bundle is the format's version, then the key, id and bytes of pages of one key group. It is
+ * stored under the first of their keys, so that a rescaling moves it with them.
+ */
+public final class Bundles {
+
+    private static final int VERSION = 1;
+    private static final int FULL_BYTES = 64 << 10;
+
+    /** A page, and whose it is. */
+    public record Entry(Key key, long id, Page page) {}
+
+    private record Bundle(Key owner, BytesOut bytes) {}
+
+    private final Rule<?> rule;
+    private final KeyGroups keyGroups;
+    private final KeyedStateBackend<Key> backend;
+    private final ListState<byte[]> state;
+    private final @Nullable Bundle[] unfinished;
+    private final Set<Key> owners = new HashSet<>();
+
+    public Bundles(Rule<?> rule, AbstractStreamOperator<?> operator, KeyGroups keyGroups) {
+        this.rule = rule;
+        this.keyGroups = keyGroups;
+        this.backend = operator.getKeyedStateBackend();
+        this.state = operator.getRuntimeContext().getListState(descriptor());
+        this.unfinished = new Bundle[keyGroups.size()];
+    }
+
+    public static ListStateDescriptor<byte[]> descriptor() {
+        return new ListStateDescriptor<>("bundles", BytePrimitiveArraySerializer.INSTANCE);
+    }
+
+    public static List<Entry> decode(Rule<?> rule, byte[] bundle) {
+        BytesIn in = new BytesIn(bundle);
+        int version = in.readInt();
+        if (version != VERSION) {
+            throw new IllegalStateException(
+                    "The state is from a newer Weir (bundle format " + version + ")");
+        }
+        List<Entry> entries = new ArrayList<>();
+        while (in.readBoolean()) {
+            Key key = new Key(in.readValues());
+            long id = in.readLong();
+            entries.add(new Entry(key, id, rule.read(id, in)));
+        }
+        return entries;
+    }
+
+    void restore(Consumer<Entry> restored) throws Exception {
+        try (Stream<Key> keys = backend.getKeys(descriptor().getName(), VoidNamespace.INSTANCE)) {
+            keys.forEach(owners::add);
+        }
+        for (Key owner : owners) {
+            backend.setCurrentKey(owner);
+            for (byte[] bundle : state.get()) {
+                decode(rule, bundle).forEach(restored);
+            }
+        }
+    }
+
+    void clear() {
+        for (Key owner : owners) {
+            backend.setCurrentKey(owner);
+            state.clear();
+        }
+        owners.clear();
+    }
+
+    void add(Key key, long id, Page page) throws Exception {
+        int group = keyGroups.indexOf(key);
+        Bundle bundle = unfinished[group];
+        if (bundle == null) {
+            bundle = new Bundle(key, new BytesOut());
+            bundle.bytes.writeLong(VERSION);
+            unfinished[group] = bundle;
+        }
+        bundle.bytes.writeBoolean(true);
+        bundle.bytes.writeValues(key.values());
+        bundle.bytes.writeLong(id);
+        page.write(bundle.bytes);
+        if (bundle.bytes.size() >= FULL_BYTES) {
+            store(group);
+        }
+    }
+
+    void finish() throws Exception {
+        for (int group = 0; group < unfinished.length; group++) {
+            store(group);
+        }
+    }
+
+    private void store(int group) throws Exception {
+        Bundle bundle = unfinished[group];
+        if (bundle != null) {
+            unfinished[group] = null;
+            bundle.bytes.writeBoolean(false);
+            owners.add(bundle.owner);
+            backend.setCurrentKey(bundle.owner);
+            state.add(bundle.bytes.toArray());
+        }
+    }
+}

@@ -1,0 +1,199 @@
+package dev.weir.runtime.state;
+
+import dev.weir.core.row.Key;
+import dev.weir.core.row.Time;
+import dev.weir.core.row.Values;
+import dev.weir.core.rule.Page;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A bounded write-back cache of pages over keyed state. A page reaches the state backend only when
+ * it is evicted or a checkpoint is taken, and then mostly as a part of one of the {@link Bundles}.
+ *
+ * <p>Cache libraries evict on their own threads, and keyed state belongs to the task's thread.
+ */
+public final class PageCache {
+
+    private static final int SLOT_WEIGHT = 176;
+
+    /** Kept whatever they weigh, so that a hot key with huge pages is not reloaded for each row. */
+    private static final int MIN_PAGES = 4;
+
+    /** Past either limit, bundling a page again and again would cost more than storing it. */
+    private static final int MAX_TIMES_BUNDLED = 8;
+
+    private static final int MAX_BUNDLED_WEIGHT = 4096;
+
+    private final StoredPages store;
+    private final Bundles bundles;
+    private final KeyGroups keyGroups;
+    private final long capacity;
+    private final Map<Slot, Slot> slots = new LinkedHashMap<>(1024, 0.75f, true);
+    private final Schedule schedule = new Schedule();
+    private final Slot probe = new Slot(new Key(new Object[0]), 0);
+
+    private @Nullable Slot recent;
+    private long weight;
+
+    /** Pages that are only in keyed state. While there are none, a miss needs no read. */
+    private long spilled;
+
+    public PageCache(StoredPages store, Bundles bundles, KeyGroups keyGroups, long capacity) {
+        this.store = store;
+        this.bundles = bundles;
+        this.keyGroups = keyGroups;
+        this.capacity = capacity;
+        this.spilled = keyGroups.pages();
+    }
+
+    public void restore() throws Exception {
+        bundles.restore(
+                entry -> {
+                    Slot slot = new Slot(entry.key(), entry.id());
+                    slot.dirty = true;
+                    spilled--;
+                    slots.put(slot, slot);
+                    hold(slot, entry.page());
+                    trim();
+                });
+    }
+
+    /**
+     * The page's slot; a page that is known not to exist has a slot without one, until the next
+     * call.
+     */
+    private Slot find(Key key, long id) {
+        if (recent != null && recent.id == id && recent.key.equals(key)) {
+            return recent;
+        }
+        probe.key = key;
+        probe.id = id;
+        Slot slot = slots.get(probe);
+        if (slot == null) {
+            slot = new Slot(key, id);
+            StoredPages.Stored stored = spilled == 0 ? null : store.load(key, id);
+            if (stored != null) {
+                spilled--;
+                slot.stored = true;
+                slot.timer = stored.timer();
+                slots.put(slot, slot);
+                hold(slot, stored.page());
+            }
+        }
+        recent = slot;
+        return slot;
+    }
+
+    private void hold(Slot slot, Page page) {
+        long newWeight = SLOT_WEIGHT + Values.weight(slot.key.values()) + page.weight();
+        weight += newWeight - slot.weight;
+        slot.weight = newWeight;
+        slot.page = page;
+        schedule.wakeBy(slot, page.due());
+    }
+
+    public @Nullable Page get(Key key, long id) {
+        return find(key, id).page;
+    }
+
+    public void put(Key key, long id, Page page) {
+        Slot slot = find(key, id);
+        if (slot.page == null) {
+            keyGroups.countPages(key, 1);
+            slots.put(slot, slot);
+        }
+        slot.dirty = true;
+        slot.timesBundled = 0;
+        hold(slot, page);
+    }
+
+    public void remove(Key key, long id) {
+        Slot slot = find(key, id);
+        if (slot.page != null) {
+            keyGroups.countPages(key, -1);
+            slots.remove(slot);
+            release(slot);
+            if (slot.stored) {
+                store.delete(key, id, slot.timer);
+            }
+            recent = new Slot(key, id);
+        }
+    }
+
+    private void release(Slot slot) {
+        schedule.cancel(slot);
+        weight -= slot.weight;
+        recent = null;
+    }
+
+    /** Brings in the page whose Flink timer has fired, which puts it on the schedule. */
+    public void onTimer(Key key, long id) {
+        Slot slot = find(key, id);
+        slot.timer = Time.END;
+        slot.dirty = true;
+    }
+
+    public long nextDue() {
+        return schedule.next();
+    }
+
+    /** Takes a slot off the schedule. Null if it was early, and so is put back for later. */
+    public @Nullable Slot pollDue() {
+        long now = schedule.next();
+        Slot slot = schedule.poll();
+        if (slot.page().due() > now) {
+            schedule.wakeBy(slot, slot.page().due());
+            return null;
+        }
+        recent = slot;
+        return slot;
+    }
+
+    /** Evicts the least recently used pages down to the capacity. Never while a rule is running. */
+    public void trim() {
+        while (weight > capacity && slots.size() > MIN_PAGES) {
+            Iterator<Slot> eldest = slots.keySet().iterator();
+            Slot slot = eldest.next();
+            eldest.remove();
+            write(slot);
+            release(slot);
+            spilled++;
+        }
+    }
+
+    /** Brings keyed state up to date. No page is both in a bundle and stored on its own. */
+    public void checkpoint() throws Exception {
+        bundles.clear();
+        for (Slot slot : slots.keySet()) {
+            if (slot.stored
+                    || slot.weight > MAX_BUNDLED_WEIGHT
+                    || slot.timesBundled == MAX_TIMES_BUNDLED) {
+                write(slot);
+            } else {
+                slot.timesBundled++;
+                bundles.add(slot.key, slot.id, slot.page());
+            }
+        }
+        bundles.finish();
+    }
+
+    /** Stores every page on its own, so that keyed state can list the keys. */
+    public void storeAll() {
+        slots.keySet().forEach(this::write);
+    }
+
+    private void write(Slot slot) {
+        if (slot.dirty) {
+            slot.timer = store.store(slot.key, slot.id, slot.page(), slot.timer);
+            slot.stored = true;
+            slot.dirty = false;
+        }
+    }
+
+    public long weight() {
+        return weight;
+    }
+}

@@ -1,0 +1,63 @@
+package dev.weir.runtime.state;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.core.row.Key;
+import dev.weir.core.row.Time;
+import dev.weir.core.rule.Page;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A page in the cache. It is its own map key, and a link in the list of pages that are due with it.
+ */
+public final class Slot {
+
+    Key key;
+    long id;
+    @Nullable Page page;
+    long weight;
+
+    /** Whether keyed state has a version of the page, and whether that version is out of date. */
+    boolean stored;
+
+    boolean dirty;
+
+    /** The checkpoints that have bundled it since it last changed. */
+    int timesBundled;
+
+    /** When Flink will wake it, and when the {@link Schedule} will; {@link Time#END} for never. */
+    long timer = Time.END;
+
+    long scheduled = Time.END;
+
+    Slot previous = this;
+    Slot next = this;
+
+    Slot(Key key, long id) {
+        this.key = key;
+        this.id = id;
+    }
+
+    public Key key() {
+        return key;
+    }
+
+    public long id() {
+        return id;
+    }
+
+    public Page page() {
+        return requireNonNull(page);
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Slot slot && id == slot.id && key.equals(slot.key);
+    }
+
+    @Override
+    public int hashCode() {
+        // Keys and ids are both often consecutive numbers, whose sums would collide.
+        return key.hashCode() + 0x9E3779B9 * Long.hashCode(id);
+    }
+}

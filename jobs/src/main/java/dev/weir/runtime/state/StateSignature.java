@@ -1,0 +1,74 @@
+package dev.weir.runtime.state;
+
+import dev.weir.wire.Codec;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.apache.flink.api.common.state.ListState;
+import org.apache.flink.api.common.state.ListStateDescriptor;
+import org.apache.flink.api.common.state.OperatorStateStore;
+import org.apache.flink.runtime.throwable.ThrowableAnnotation;
+import org.apache.flink.runtime.throwable.ThrowableType;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The settings that give a job's stored state its meaning, such as "window.size" and "5 min". They
+ * are kept in that state, and a restore under other settings is refused before any row is read.
+ *
+ * @param outline the job file without its connections, from which {@code weir state} reads pages
+ */
+public record StateSignature(Map<String, String> settings, String outline) implements Serializable {
+
+    public static final String STATE = "meaning";
+
+    /** A restore that is refused. Restarting cannot help. */
+    @ThrowableAnnotation(ThrowableType.NonRecoverableError)
+    public static final class Changed extends RuntimeException {
+        private static final long serialVersionUID = 1L;
+
+        Changed(String message) {
+            super(message, null, false, false);
+        }
+    }
+
+    /** Compares with the restored settings, and stores these. A row is the outline, then pairs. */
+    public void guard(OperatorStateStore store) throws Exception {
+        ListState<@Nullable Object[]> state =
+                store.getListState(new ListStateDescriptor<>(STATE, Codec.ROW.info()));
+        for (@Nullable Object[] row : state.get()) {
+            Map<String, String> before = new TreeMap<>();
+            for (int i = 1; i < row.length; i += 2) {
+                before.put((String) row[i], (String) row[i + 1]);
+            }
+            compare(before);
+        }
+        List<Object> row = new ArrayList<>(List.of(outline));
+        settings.forEach((name, value) -> Collections.addAll(row, name, value));
+        state.update(Collections.singletonList(row.toArray()));
+    }
+
+    /** A step or input that is new has no state yet, so only what was there is compared. */
+    private void compare(Map<String, String> before) {
+        List<String> changes = new ArrayList<>();
+        before.forEach(
+                (name, was) -> {
+                    String now = settings.get(name);
+                    if (!was.equals(now)) {
+                        changes.add(
+                                name
+                                        + " was "
+                                        + was
+                                        + (now == null ? " and is gone" : " and is now " + now));
+                    }
+                });
+        if (!changes.isEmpty()) {
+            throw new Changed(
+                    "the stored state does not fit the job file: "
+                            + String.join("; ", changes)
+                            + ". Undo the edit, or start without the old state");
+        }
+    }
+}

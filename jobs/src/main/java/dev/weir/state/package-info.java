@@ -1,5 +1,0 @@
-/** Reads a savepoint or checkpoint for people, with Flink's State Processor API. */
-@NullMarked
-package dev.weir.state;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** The {@code alert} step. */
+@NullMarked
+package dev.weir.steps.alert;
+
+import org.jspecify.annotations.NullMarked;

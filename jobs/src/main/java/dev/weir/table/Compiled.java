@@ -1,0 +1,54 @@
+package dev.weir.table;
+
+import dev.weir.core.row.Type;
+import dev.weir.core.text.BadValue;
+import java.io.Serializable;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodType;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Objects;
+import org.apache.flink.table.functions.FunctionContext;
+import org.apache.flink.table.functions.SpecializedFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An expression as code that Flink generated.
+ *
+ * @param columns the row's columns that it takes
+ * @param arguments the types that they are given as
+ */
+public record Compiled(
+        SpecializedFunction.ExpressionEvaluator evaluator,
+        int[] columns,
+        List<Type> arguments,
+        Type result)
+        implements Serializable {
+
+    /** Evaluates one row; a failure of the expression is a {@link BadValue}. */
+    public interface Evaluation {
+        @Nullable Object of(@Nullable Object[] row) throws BadValue;
+    }
+
+    Evaluation open(FunctionContext context, ZoneId zone) {
+        MethodHandle handle =
+                evaluator
+                        .open(context)
+                        .asSpreader(Object[].class, columns.length)
+                        .asType(MethodType.methodType(Object.class, Object[].class));
+        return row -> {
+            @Nullable Object[] values = new Object[columns.length];
+            for (int i = 0; i < columns.length; i++) {
+                values[i] = SqlTypes.toSql(row[columns[i]], arguments.get(i));
+            }
+            try {
+                return SqlTypes.fromSql((Object) handle.invokeExact(values), result, zone);
+            } catch (BadValue | OutOfMemoryError e) {
+                throw e;
+            } catch (Throwable e) {
+                throw new BadValue(
+                        Objects.requireNonNullElse(e.getMessage(), e.getClass().getSimpleName()));
+            }
+        };
+    }
+}

@@ -1,0 +1,97 @@
+package dev.weir.table;
+
+import dev.weir.core.row.Type;
+import dev.weir.core.text.BadValue;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import org.apache.flink.table.api.DataTypes;
+import org.apache.flink.table.types.DataType;
+import org.apache.flink.table.types.logical.DecimalType;
+import org.apache.flink.table.types.logical.LogicalType;
+import org.jspecify.annotations.Nullable;
+
+/** Weir's types and values as Flink SQL's, and back. */
+final class SqlTypes {
+
+    private SqlTypes() {}
+
+    static DataType toSql(Type type) {
+        return switch (type.kind()) {
+            case STRING -> DataTypes.STRING();
+            case BOOLEAN -> DataTypes.BOOLEAN();
+            case INT -> DataTypes.INT();
+            case BIGINT -> DataTypes.BIGINT();
+            case DOUBLE -> DataTypes.DOUBLE();
+            case DECIMAL -> DataTypes.DECIMAL(type.precision(), type.scale());
+            case DATE -> DataTypes.DATE();
+            case TIMESTAMP -> DataTypes.TIMESTAMP_LTZ(3);
+            case LIST, JSON -> throw new IllegalArgumentException("No row has a " + type);
+        };
+    }
+
+    static Type fromSql(LogicalType type) throws BadValue {
+        return switch (type.getTypeRoot()) {
+            case CHAR, VARCHAR -> Type.STRING;
+            case BOOLEAN -> Type.BOOLEAN;
+            case TINYINT, SMALLINT, INTEGER -> Type.INT;
+            case BIGINT -> Type.BIGINT;
+            case FLOAT, DOUBLE -> Type.DOUBLE;
+            case DECIMAL ->
+                    Type.decimal(
+                            ((DecimalType) type).getPrecision(), ((DecimalType) type).getScale());
+            case DATE -> Type.DATE;
+            case TIMESTAMP_WITHOUT_TIME_ZONE, TIMESTAMP_WITH_LOCAL_TIME_ZONE -> Type.TIMESTAMP;
+            default ->
+                    throw new BadValue(
+                            "its type is "
+                                    + type.asSummaryString()
+                                    + ", which a column cannot have; CAST it, for example to STRING");
+        };
+    }
+
+    static @Nullable Object toSql(@Nullable Object value, Type type) {
+        if (value instanceof BigDecimal decimal && type.kind() == Type.Kind.DOUBLE) {
+            return decimal.doubleValue();
+        }
+        if (!(value instanceof Long number)) {
+            return value;
+        }
+        return switch (type.kind()) {
+            case INT -> number.intValue();
+            case DOUBLE -> number.doubleValue();
+            case DATE -> LocalDate.ofEpochDay(number);
+            case TIMESTAMP -> Instant.ofEpochMilli(number);
+            default -> number;
+        };
+    }
+
+    static @Nullable Object fromSql(@Nullable Object value, Type type, ZoneId zone)
+            throws BadValue {
+        if (value == null) {
+            return null;
+        }
+        return switch (type.kind()) {
+            case INT, BIGINT -> ((Number) value).longValue();
+            case DOUBLE -> finite(((Number) value).doubleValue());
+            case DECIMAL -> ((BigDecimal) value).setScale(type.scale(), RoundingMode.HALF_UP);
+            case DATE -> ((LocalDate) value).toEpochDay();
+            case TIMESTAMP ->
+                    (value instanceof LocalDateTime local
+                                    ? local.atZone(zone).toInstant()
+                                    : (Instant) value)
+                            .toEpochMilli();
+            default -> value;
+        };
+    }
+
+    private static Double finite(double value) throws BadValue {
+        if (!Double.isFinite(value)) {
+            throw new BadValue("it gives " + value + ", as a division by zero does");
+        }
+        return value + 0.0;
+    }
+}

@@ -1,0 +1,5 @@
+/** Runs SQL scripts on an embedded Flink. */
+@NullMarked
+package dev.weir.table.sql;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,176 @@
+package dev.weir.tools.state;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.core.row.Key;
+import dev.weir.core.row.Schema;
+import dev.weir.core.row.Type;
+import dev.weir.core.rule.Rule;
+import dev.weir.job.Plan;
+import dev.weir.job.PlanParser;
+import dev.weir.runtime.ledger.Ledger;
+import dev.weir.runtime.state.Bundles;
+import dev.weir.runtime.state.StateSignature;
+import dev.weir.runtime.state.StoredPages;
+import dev.weir.step.Step;
+import dev.weir.wire.Codec;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Consumer;
+import org.apache.flink.api.common.functions.OpenContext;
+import org.apache.flink.api.common.state.ListState;
+import org.apache.flink.api.common.state.MapState;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.StateBackendOptions;
+import org.apache.flink.runtime.state.hashmap.HashMapStateBackend;
+import org.apache.flink.state.api.OperatorIdentifier;
+import org.apache.flink.state.api.SavepointReader;
+import org.apache.flink.state.api.functions.KeyedStateReaderFunction;
+import org.apache.flink.state.rocksdb.EmbeddedRocksDBStateBackend;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.flink.util.CloseableIterator;
+import org.apache.flink.util.Collector;
+import org.jspecify.annotations.Nullable;
+
+/** A job's stored state. The job's outline is stored with it, so no job file is needed. */
+public final class StoredJob {
+
+    public static final Schema COLUMNS =
+            Schema.of()
+                    .plus("step", Type.STRING)
+                    .plus("key", Type.STRING)
+                    .plus("state", Type.STRING);
+
+    private final Path savepoint;
+    private final Configuration options;
+
+    public StoredJob(Path savepoint, Configuration options) {
+        this.savepoint = savepoint;
+        this.options = options;
+    }
+
+    /** Gives a row of {@link #COLUMNS} for each thing stored for a key, or for all keys. */
+    public void read(@Nullable String key, Consumer<@Nullable Object[]> out) throws Exception {
+        List<@Nullable Object[]> signature =
+                open().readListState(
+                                OperatorIdentifier.forUid(Ledger.UID),
+                                StateSignature.STATE,
+                                Codec.ROW.info())
+                        .executeAndCollect(1);
+        Plan plan = PlanParser.ofOutline((String) requireNonNull(signature.get(0)[0]));
+        for (Step step : plan.steps()) {
+            Rule<?> rule = step.rule();
+            // A lookup in a database has no pages, and an outline does not say where its table is.
+            if (rule == null || !has(step.name())) {
+                continue;
+            }
+            Describer describer = new Describer(step.name(), rule, step.key(), plan.zone(), key);
+            try (CloseableIterator<@Nullable Object[]> rows =
+                    open().readKeyedState(
+                                    OperatorIdentifier.forUid(step.name()),
+                                    describer,
+                                    Codec.KEY.info(),
+                                    Codec.ROW.info())
+                            // Flink's reader sends a null for a key that gives no row.
+                            .filter(Objects::nonNull)
+                            .executeAndCollect()) {
+                rows.forEachRemaining(out);
+            }
+        }
+    }
+
+    private SavepointReader open() throws IOException {
+        // RocksDB reads its own checkpoints and every canonical savepoint.
+        return SavepointReader.read(
+                StreamExecutionEnvironment.createLocalEnvironment(1, options),
+                savepoint.toUri().toString(),
+                "hashmap".equals(options.getOptional(StateBackendOptions.STATE_BACKEND).orElse(""))
+                        ? new HashMapStateBackend()
+                        : new EmbeddedRocksDBStateBackend());
+    }
+
+    private boolean has(String uid) {
+        try {
+            open().readListState(
+                            OperatorIdentifier.forUid(uid), StateSignature.STATE, Codec.ROW.info());
+            return true;
+        } catch (IOException e) {
+            return false;
+        }
+    }
+
+    private static final class Describer extends KeyedStateReaderFunction<Key, @Nullable Object[]> {
+
+        private static final long serialVersionUID = 1L;
+
+        private final String step;
+        private final Rule<?> rule;
+        private final Schema keyColumns;
+        private final ZoneId zone;
+        private final @Nullable String wanted;
+        private transient MapState<Long, byte[]> pages;
+        private transient ListState<byte[]> bundles;
+
+        Describer(
+                String step,
+                Rule<?> rule,
+                Schema keyColumns,
+                ZoneId zone,
+                @Nullable String wanted) {
+            this.step = step;
+            this.rule = rule;
+            this.keyColumns = keyColumns;
+            this.zone = zone;
+            this.wanted = wanted;
+        }
+
+        @Override
+        public void open(OpenContext context) {
+            pages = getRuntimeContext().getMapState(StoredPages.descriptor());
+            bundles = getRuntimeContext().getListState(Bundles.descriptor());
+        }
+
+        @Override
+        public void readKey(Key key, Context context, Collector<@Nullable Object[]> out)
+                throws Exception {
+            List<Bundles.Entry> found = new ArrayList<>();
+            // A key's bundles also hold the pages of other keys.
+            for (byte[] bundle : bundles.get()) {
+                found.addAll(Bundles.decode(rule, bundle));
+            }
+            if (isWanted(key)) {
+                for (Map.Entry<Long, byte[]> stored : pages.entries()) {
+                    long id = stored.getKey();
+                    found.add(
+                            new Bundles.Entry(
+                                    key,
+                                    id,
+                                    StoredPages.decode(rule, id, stored.getValue()).page()));
+                }
+            }
+            found.removeIf(entry -> !isWanted(entry.key()));
+            found.sort(
+                    Comparator.comparing((Bundles.Entry entry) -> text(entry.key()))
+                            .thenComparingLong(Bundles.Entry::id));
+            for (Bundles.Entry entry : found) {
+                for (String line : rule.describe(entry.id(), entry.page(), zone)) {
+                    out.collect(new Object[] {step, text(entry.key()), line});
+                }
+            }
+        }
+
+        private boolean isWanted(Key key) {
+            return wanted == null || wanted.equals(text(key));
+        }
+
+        private String text(Key key) {
+            return key.text(keyColumns, zone);
+        }
+    }
+}

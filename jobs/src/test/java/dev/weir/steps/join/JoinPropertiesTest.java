@@ -1,0 +1,235 @@
+package dev.weir.steps.join;
+
+import static dev.weir.testing.Scenario.line;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.weir.core.join.Bounds;
+import dev.weir.core.join.JoinColumns;
+import dev.weir.core.join.JoinRule;
+import dev.weir.core.lookup.Enrichment;
+import dev.weir.core.lookup.LookupRule;
+import dev.weir.core.row.Event;
+import dev.weir.core.row.Key;
+import dev.weir.core.row.Time;
+import dev.weir.core.rule.Figure;
+import dev.weir.testing.Harness;
+import dev.weir.testing.Scenario;
+import dev.weir.wire.Codec;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Random;
+import java.util.function.IntFunction;
+import java.util.function.LongUnaryOperator;
+import java.util.function.UnaryOperator;
+import net.jqwik.api.EdgeCasesMode;
+import net.jqwik.api.Example;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.constraints.IntRange;
+import org.apache.flink.api.common.eventtime.WatermarkStrategy;
+import org.apache.flink.streaming.api.datastream.KeyedStream;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.flink.streaming.api.functions.co.ProcessJoinFunction;
+import org.apache.flink.util.Collector;
+
+/** The interval join and the lookup against nested loops, and against Flink's own join. */
+class JoinPropertiesTest {
+
+    private static final JoinColumns COLUMNS =
+            new JoinColumns(Scenario.KEY, Scenario.KEY, new int[] {1}, new int[] {1});
+
+    /** Stretches time, so that a stream spans many pages. */
+    private static Scenario stretched(long seed, int partitions, boolean lateRows) {
+        Scenario scenario = new Scenario(seed, partitions, 2, lateRows);
+        LongUnaryOperator longer =
+                time -> time == Time.START || time == Time.END ? time : time * 1000;
+        UnaryOperator<Event> stretch =
+                row ->
+                        Event.row(
+                                row.input(),
+                                row.partition(),
+                                row.offset(),
+                                row.time() * 1000,
+                                longer.applyAsLong(row.stamp()),
+                                row.values());
+        scenario.rows.replaceAll(stretch);
+        scenario.actions.replaceAll(
+                action ->
+                        action instanceof Scenario.Arrive arrive
+                                ? new Scenario.Arrive(stretch.apply(arrive.row()))
+                                : action instanceof Scenario.Advance advance
+                                        ? new Scenario.Advance(
+                                                longer.applyAsLong(advance.watermark()))
+                                        : action);
+        return scenario;
+    }
+
+    private static Bounds bounds(Random random, long lateness) {
+        long lower = 1000L * (random.nextInt(30) - 20);
+        return new Bounds(lower, lower + 1000L * random.nextInt(20), lateness);
+    }
+
+    private static List<Event> side(Scenario scenario, int input) {
+        return scenario.rows.stream().filter(row -> row.input() == input).toList();
+    }
+
+    @Property(tries = 500, seed = "10")
+    void pairsAndUnmatchedRowsFollowTheRules(
+            @ForAll long seed,
+            @ForAll @IntRange(min = 2, max = 4) int partitions,
+            @ForAll boolean keepLeft,
+            @ForAll boolean keepRight)
+            throws Exception {
+        Scenario scenario = stretched(seed, partitions, true);
+        long lateness = scenario.random.nextBoolean() ? 0 : 1000L * scenario.random.nextInt(15);
+        Bounds bounds = bounds(scenario.random, lateness);
+
+        List<String> expected = new ArrayList<>();
+        List<Event> late =
+                scenario.rows.stream().filter(row -> row.time() + lateness < row.stamp()).toList();
+        List<Event> unmatched = new ArrayList<>(scenario.rows);
+        unmatched.removeAll(late);
+        for (Event left : side(scenario, 0)) {
+            for (Event right : side(scenario, 1)) {
+                long apart = right.time() - left.time();
+                if (left.value(0) != null
+                        && left.value(0).equals(right.value(0))
+                        && bounds.lower() <= apart
+                        && apart <= bounds.upper()
+                        && right.stamp() <= left.time() + bounds.upper() + lateness
+                        && left.stamp() <= right.time() - bounds.lower() + lateness) {
+                    expected.add(line(left.value(0), left.value(1), right.value(1)));
+                    unmatched.removeAll(List.of(left, right));
+                }
+            }
+        }
+        unmatched.stream()
+                .filter(row -> row.input() == 0 ? keepLeft : keepRight)
+                .forEach(
+                        row ->
+                                expected.add(
+                                        row.input() == 0
+                                                ? line(row.value(0), row.value(1), null)
+                                                : line(row.value(0), null, row.value(1))));
+
+        try (var harness =
+                Harness.play(new JoinRule(COLUMNS, bounds, keepLeft, keepRight), scenario)) {
+            assertThat(harness.lines()).containsExactlyInAnyOrderElementsOf(expected);
+            assertThat(harness.late)
+                    .containsExactlyInAnyOrderElementsOf(
+                            late.stream().map(Scenario::position).toList());
+            assertThat(harness.count(Figure.UNMATCHED)).isEqualTo(unmatched.size());
+            assertThat(harness.count(Figure.USED)).isEqualTo(scenario.rows.size() - late.size());
+            assertThat(harness.stateSize()).isZero();
+        }
+    }
+
+    @Property(tries = 10, seed = "11", edgeCases = EdgeCasesMode.NONE)
+    void agreesWithFlinksIntervalJoinWhenNoRowIsLate(@ForAll long seed) throws Exception {
+        Scenario scenario = stretched(seed, 4, false);
+        Bounds bounds = bounds(scenario.random, 0);
+        StreamExecutionEnvironment env = StreamExecutionEnvironment.createLocalEnvironment(1);
+        IntFunction<KeyedStream<Event, Key>> input =
+                number ->
+                        env.fromData(scenario.rows, Codec.EVENT.info())
+                                .filter(row -> row.input() == number && row.value(0) != null)
+                                .assignTimestampsAndWatermarks(
+                                        WatermarkStrategy.<Event>noWatermarks()
+                                                .withTimestampAssigner((row, unused) -> row.time()))
+                                .keyBy(row -> Key.of(row, Scenario.KEY), Codec.KEY.info());
+        List<String> flink =
+                input.apply(0)
+                        .intervalJoin(input.apply(1))
+                        .between(
+                                Duration.ofMillis(bounds.lower()),
+                                Duration.ofMillis(bounds.upper()))
+                        .process(new Pair())
+                        .executeAndCollect(100_000);
+        try (var harness = Harness.play(new JoinRule(COLUMNS, bounds, false, false), scenario)) {
+            assertThat(harness.lines()).containsExactlyInAnyOrderElementsOf(flink);
+        }
+    }
+
+    private static final class Pair extends ProcessJoinFunction<Event, Event, String> {
+        @Override
+        public void processElement(
+                Event left, Event right, Context context, Collector<String> out) {
+            out.collect(line(left.value(0), left.value(1), right.value(1)));
+        }
+    }
+
+    @Example
+    void anOrderIsUnpaidOnlyOnceItsBoundHasPassed() throws Exception {
+        try (var harness =
+                new Harness<>(new JoinRule(COLUMNS, new Bounds(0, 5, 0), true, false), 0)) {
+            harness.send(Event.row(0, 0, 0, 100, 0, new Object[] {1L, 7L, true}));
+            harness.advance(105);
+            assertThat(harness.results).isEmpty();
+            harness.advance(106);
+            harness.restore(1);
+            harness.send(Event.row(1, 1, 0, 103, 0, new Object[] {1L, 8L, true}));
+            assertThat(harness.lines()).containsExactly("[1, 7, null]");
+            assertThat(harness.late).containsExactly("1@0");
+        }
+    }
+
+    @Property(tries = 200, seed = "12")
+    void aLookupSeesTheWholeTableAndKeepsTheRowsOrder(@ForAll long seed, @ForAll boolean versioned)
+            throws Exception {
+        Scenario scenario = new Scenario(seed, 2, 2, true);
+        // A table sends no watermark until it is loaded.
+        scenario.actions.removeIf(
+                action ->
+                        action instanceof Scenario.Advance advance
+                                && advance.watermark() != Time.END);
+        scenario.actions.replaceAll(
+                action -> action instanceof Scenario.Restore ? new Scenario.Restore(1) : action);
+        List<String> expected =
+                side(scenario, 0).stream()
+                        .map(row -> line(row.offset(), lookUp(row, side(scenario, 1), versioned)))
+                        .toList();
+        LookupRule rule =
+                new LookupRule(
+                        Scenario.KEY,
+                        Scenario.KEY,
+                        new int[] {1},
+                        new Enrichment("b", 1, false),
+                        new LookupRule.Table(versioned, false, false));
+        try (var harness = Harness.play(rule, scenario)) {
+            assertThat(harness.forwarded)
+                    .map(row -> line(row.offset(), row.value(3)))
+                    .isEqualTo(expected);
+        }
+    }
+
+    private static Long lookUp(Event row, List<Event> table, boolean versioned) {
+        Comparator<Event> byVersion =
+                Comparator.comparingLong(entry -> versioned ? entry.time() : 0);
+        return table.stream()
+                .filter(entry -> row.value(0) != null && row.value(0).equals(entry.value(0)))
+                .filter(entry -> !versioned || entry.time() <= row.time())
+                .max(byVersion.thenComparing(Event.BY_POSITION))
+                .map(Scenario::value)
+                .orElse(null);
+    }
+
+    @Example
+    void aTombstoneFreesATablesKey() throws Exception {
+        LookupRule rule =
+                new LookupRule(
+                        Scenario.KEY,
+                        Scenario.KEY,
+                        new int[] {1},
+                        new Enrichment("b", 1, false),
+                        new LookupRule.Table(false, true, true));
+        try (var harness = new Harness<>(rule, 0)) {
+            Event entry = Event.row(1, 0, 0, 0, 0, new Object[] {1L, 7L, true});
+            harness.send(entry);
+            assertThat(harness.stateSize()).isOne();
+            harness.send(entry.withStatus(Event.Status.TOMBSTONE));
+            assertThat(harness.stateSize()).isZero();
+        }
+    }
+}

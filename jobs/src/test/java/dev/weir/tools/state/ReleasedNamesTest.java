@@ -1,0 +1,70 @@
+package dev.weir.tools.state;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.weir.job.FlinkOptions;
+import dev.weir.job.Graph;
+import dev.weir.job.Plan;
+import dev.weir.job.PlanParser;
+import dev.weir.runtime.ledger.Observer;
+import dev.weir.testing.Run;
+import java.io.IOException;
+import java.lang.reflect.Field;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import org.apache.flink.connector.kafka.sink.KafkaSink;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.flink.streaming.api.transformations.SinkTransformation;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/**
+ * The names that 0.1.0 gave its ready-made jobs. State is found by uid, open transactions by their
+ * prefix, and a finished state folder by the outline, so none of them may change.
+ */
+class ReleasedNamesTest {
+    private static final Path RELEASED = Path.of("src/test/resources/names/0.1.0");
+
+    static Stream<String> jobs() {
+        assertThat(RELEASED.toFile().list()).hasSize(17);
+        return Stream.of(RELEASED.toFile().list()).map(file -> file.replace(".txt", "")).sorted();
+    }
+
+    @ParameterizedTest
+    @MethodSource("jobs")
+    void aReleasedJobKeepsItsNames(String job) throws Exception {
+        assertThat(names(job)).isEqualTo(Files.readAllLines(RELEASED.resolve(job + ".txt")));
+    }
+
+    private static List<String> names(String job) throws IOException, ReflectiveOperationException {
+        Map<String, String> topics = new HashMap<>();
+        for (String output : List.of("results", "late", "rejected")) {
+            topics.put(
+                    "outputs." + output,
+                    "{kafka: {bootstrap-servers: '127.0.0.1:1', topic: " + output + "}}");
+        }
+        Plan plan = PlanParser.read(Run.readyMade(job), Map.of(), topics, PlanParser.Reach.FILES);
+        StreamExecutionEnvironment env =
+                new StreamExecutionEnvironment(FlinkOptions.of(plan, Map.of()));
+        Graph.build(plan, env, Observer.Handle.NONE);
+
+        Set<String> names = new TreeSet<>(Set.of("outline " + plan.outline()));
+        Field prefix = KafkaSink.class.getDeclaredField("transactionalIdPrefix");
+        prefix.setAccessible(true);
+        for (var transformation : env.getTransformations()) {
+            if (transformation instanceof SinkTransformation<?, ?> sink) {
+                names.add("prefix " + prefix.get(sink.getSink()));
+            }
+        }
+        env.getStreamGraph()
+                .getStreamNodes()
+                .forEach(node -> names.add("uid " + node.getTransformationUID()));
+        return List.copyOf(names);
+    }
+}
