@@ -1,10 +1,11 @@
 package dev.weir.bench;
 
-import dev.weir.job.FlinkOptions;
-import dev.weir.job.Graph;
-import dev.weir.job.Plan;
-import dev.weir.job.PlanParser;
+import dev.weir.compose.Composer;
+import dev.weir.compose.FlinkOptions;
+import dev.weir.plan.Pipeline;
+import dev.weir.plan.Reach;
 import dev.weir.runtime.ledger.Observer;
+import dev.weir.steps.Steps;
 import dev.weir.testkit.Broker;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -37,7 +38,7 @@ final class Latency implements Observer {
 
     @Override
     public void onRow(String output, @Nullable Object[] row) {
-        if (output.equals(Plan.RESULTS)
+        if (output.equals(Pipeline.RESULTS)
                 && row[2] instanceof Long end
                 && end + Workload.WAIT.toMillis() > start + WARM_UP_MILLIS) {
             delays.add(System.currentTimeMillis() - end - Workload.WAIT.toMillis());
@@ -57,14 +58,14 @@ final class Latency implements Observer {
                         List.of(),
                         List.of());
         Task task = new Task(workload, broker.servers(), broker.topic(2), "", 0, folder);
-        Plan plan =
-                PlanParser.read(
+        Pipeline plan =
+                Steps.PARSER.read(
                         Files.writeString(
                                 folder.resolve("live.yaml"),
                                 WeirJobs.inputs(task, false) + WeirJobs.steps(workload)),
                         Map.of(),
                         Map.of(),
-                        PlanParser.Reach.SERVERS);
+                        Reach.SERVERS);
         Latency latency = new Latency();
         StreamExecutionEnvironment env =
                 StreamExecutionEnvironment.createLocalEnvironment(
@@ -72,7 +73,7 @@ final class Latency implements Observer {
         try (Observer.Handle handle = Observer.Handle.register(latency);
                 KafkaProducer<String, String> producer =
                         broker.producer(Map.of("batch.size", 1 << 18))) {
-            Graph.build(plan, env, handle);
+            Composer.build(plan, env, handle);
             JobClient job = env.executeAsync();
             // The feed shares the cores with the job, so it only puts the time into ready events.
             Random random = new Random(1);

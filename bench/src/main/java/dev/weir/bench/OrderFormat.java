@@ -83,7 +83,7 @@ final class OrderFormat extends SimpleStreamFormat<Order> {
         try {
             RecordReader records =
                     Format.JSON.open(
-                            new ByteWindow(stream), LAYOUT, new EventMaker(LAYOUT, 0, 0, false));
+                            new ByteWindow(stream), LAYOUT, new EventMaker(LAYOUT, 0, false));
             return () -> {
                 Event row = records.next();
                 return row == null

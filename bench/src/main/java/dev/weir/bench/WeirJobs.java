@@ -3,12 +3,13 @@ package dev.weir.bench;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.cli.Weir;
+import dev.weir.compose.Composer;
+import dev.weir.compose.FlinkOptions;
 import dev.weir.connector.Destination;
-import dev.weir.job.FlinkOptions;
-import dev.weir.job.Graph;
-import dev.weir.job.Plan;
-import dev.weir.job.PlanParser;
+import dev.weir.plan.Pipeline;
+import dev.weir.plan.Reach;
 import dev.weir.runtime.ledger.Observer;
+import dev.weir.steps.Steps;
 import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -92,18 +93,19 @@ final class WeirJobs {
 
     /** Reads, decodes and counts every row, and does nothing with it. */
     static void parseOnly(Task task) throws Exception {
-        Plan plan =
-                PlanParser.read(
+        Pipeline plan =
+                Steps.PARSER
+                        .read(
                                 Files.writeString(
                                         task.scratch().resolve("job.yaml"), inputs(task, true)),
                                 Map.of(),
                                 Map.of(),
-                                PlanParser.Reach.SERVERS)
-                        .withOutputs(Map.of(Plan.RESULTS, Destination.DISCARD));
+                                Reach.SERVERS)
+                        .withDestinations(Map.of(Pipeline.RESULTS, Destination.DISCARD));
         StreamExecutionEnvironment env =
                 StreamExecutionEnvironment.createLocalEnvironment(
                         FlinkOptions.of(plan, task.flinkOptions()));
-        Graph.build(plan, env, Observer.Handle.NONE);
+        Composer.build(plan, env, Observer.Handle.NONE);
         env.execute();
     }
 }

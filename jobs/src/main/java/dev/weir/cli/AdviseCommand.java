@@ -2,16 +2,16 @@ package dev.weir.cli;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.weir.compose.FlinkOptions;
 import dev.weir.core.row.Schema;
 import dev.weir.core.row.Time;
 import dev.weir.core.row.Type;
 import dev.weir.core.rule.Figure;
 import dev.weir.core.text.Durations;
 import dev.weir.format.json.JsonRows;
-import dev.weir.job.FlinkOptions;
-import dev.weir.job.Plan;
-import dev.weir.job.PlanParser;
 import dev.weir.jobfile.JobFileException;
+import dev.weir.plan.Pipeline;
+import dev.weir.plan.Reach;
 import dev.weir.runtime.ledger.Observer;
 import dev.weir.runtime.ledger.Summary;
 import dev.weir.tools.advise.AdvicePage;
@@ -56,21 +56,24 @@ final class AdviseCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws Exception {
-        Plan stated = job.plan(Map.of("outputs", ""), PlanParser.Reach.FILES);
-        if (!stated.main().layout().hasTime()) {
+        Pipeline stated = job.planWithoutDestinations(Map.of(), Reach.FILES);
+        if (Advisor.timedInputs(stated).isEmpty()) {
             throw new JobFileException(
                     job.file
                             + ": advice is about event time; give the input '"
-                            + stated.main().name()
+                            + stated.inputs().get(0).name()
                             + "' a time: column");
         }
         Advisor advisor =
-                new Advisor(stated, job.plan(Advisor.overrides(stated), PlanParser.Reach.SERVERS));
-        Plan replay = advisor.replay();
+                new Advisor(
+                        stated,
+                        job.planWithoutDestinations(Advisor.overrides(stated), Reach.SERVERS));
+        Pipeline replay = advisor.replay();
         Configuration options = FlinkOptions.of(replay, Map.of("restart-strategy.type", "none"));
         options.removeConfig(CheckpointingOptions.CHECKPOINTING_INTERVAL);
         try (Observer.Handle observer = Observer.Handle.register(advisor);
-                EmbeddedFlink flink = EmbeddedFlink.start(replay, options, observer)) {
+                EmbeddedFlink flink =
+                        EmbeddedFlink.start(replay, Advisor.TRANSLATORS, options, observer)) {
             flink.awaitEnd(Duration.ofMillis(Time.MAX_DURATION));
         }
         Map<String, Object> report = advisor.report();
@@ -109,6 +112,24 @@ final class AdviseCommand implements Callable<Integer> {
             }
         }
         table("how far rows are behind the newest before them", delays);
+        PrintWriter out = spec.commandLine().getOut();
+        Map<?, ?> others = map(report.getOrDefault("steps", Map.of()));
+        Map<?, ?> notJudged = map(report.getOrDefault("not_judged", Map.of()));
+        if (report.containsKey("step") && others.size() + notJudged.size() > 0) {
+            out.println("step " + report.get("step") + "\n");
+        }
+        printStep(report);
+        others.forEach(
+                (step, advice) -> {
+                    out.println("step " + step + "\n");
+                    printStep(map(advice));
+                });
+        notJudged.forEach(
+                (step, reason) ->
+                        out.println("The step " + step + " is not judged: " + reason + "."));
+    }
+
+    private void printStep(Map<?, ?> report) {
         table("what each watermark-wait would do", report.get("waits"));
         if (report.get("smallest_wait_ms") instanceof Map<?, ?> smallest) {
             PrintWriter out = spec.commandLine().getOut();

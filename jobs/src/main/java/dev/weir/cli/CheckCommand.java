@@ -1,10 +1,10 @@
 package dev.weir.cli;
 
-import dev.weir.job.FlinkOptions;
-import dev.weir.job.Plan;
-import dev.weir.job.PlanParser;
-import dev.weir.job.Review;
-import dev.weir.job.Safety;
+import dev.weir.compose.FlinkOptions;
+import dev.weir.compose.Safety;
+import dev.weir.plan.Pipeline;
+import dev.weir.plan.Reach;
+import dev.weir.plan.Review;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;
@@ -33,7 +33,7 @@ final class CheckCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        Plan plan = job.plan(Map.of(), connect ? PlanParser.Reach.SERVERS : PlanParser.Reach.FILES);
+        Pipeline plan = job.plan(connect ? Reach.SERVERS : Reach.FILES);
         PrintWriter out = spec.commandLine().getOut();
         Review.of(plan)
                 .forEach(

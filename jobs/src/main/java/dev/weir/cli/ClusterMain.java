@@ -1,15 +1,14 @@
 package dev.weir.cli;
 
-import dev.weir.job.FlinkOptions;
-import dev.weir.job.Graph;
-import dev.weir.job.Plan;
-import dev.weir.job.PlanParser;
-import dev.weir.job.Safety;
+import dev.weir.compose.Composer;
+import dev.weir.compose.FlinkOptions;
+import dev.weir.compose.Safety;
 import dev.weir.jobfile.JobFileException;
+import dev.weir.plan.Pipeline;
+import dev.weir.plan.Reach;
 import dev.weir.runtime.ledger.Ledger;
 import dev.weir.runtime.ledger.Observer;
 import java.util.List;
-import java.util.Map;
 import org.apache.flink.api.common.JobExecutionResult;
 import org.apache.flink.client.program.ProgramParametrizationException;
 import org.apache.flink.configuration.Configuration;
@@ -41,7 +40,7 @@ public final class ClusterMain {
     }
 
     private void submit() throws Exception {
-        Plan plan = job.plan(Map.of(), PlanParser.Reach.SERVERS);
+        Pipeline plan = job.plan(Reach.SERVERS);
         StreamExecutionEnvironment env = StreamExecutionEnvironment.getExecutionEnvironment();
         Configuration options = FlinkOptions.of(plan, env.getConfiguration().toMap());
         // With high availability, an application's main runs again after a JobManager fails over.
@@ -55,7 +54,7 @@ public final class ClusterMain {
                 recovering || options.contains(StateRecoveryOptions.SAVEPOINT_PATH),
                 false);
         env.configure(options);
-        Graph.build(plan, env, Observer.Handle.NONE);
+        Composer.build(plan, env, Observer.Handle.NONE);
         JobExecutionResult result = env.execute(plan.name());
         if (result.isJobExecutionResult()
                 && result.getAllAccumulatorResults().get(Ledger.ACCUMULATOR)

@@ -1,10 +1,11 @@
 package dev.weir.cli;
 
+import dev.weir.compose.Composer;
+import dev.weir.compose.FlinkOptions;
+import dev.weir.compose.Translators;
 import dev.weir.connector.Destination;
 import dev.weir.connector.file.FileFeed;
-import dev.weir.job.FlinkOptions;
-import dev.weir.job.Graph;
-import dev.weir.job.Plan;
+import dev.weir.plan.Pipeline;
 import dev.weir.runtime.ledger.Observer;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -24,7 +25,9 @@ import org.apache.flink.configuration.RestartStrategyOptions;
 import org.apache.flink.configuration.TaskManagerOptions;
 import org.apache.flink.core.execution.SavepointFormatType;
 import org.apache.flink.runtime.executiongraph.ErrorInfo;
+import org.apache.flink.runtime.jobgraph.JobEdge;
 import org.apache.flink.runtime.jobgraph.JobGraph;
+import org.apache.flink.runtime.jobgraph.JobVertex;
 import org.apache.flink.runtime.jobmaster.JobResult;
 import org.apache.flink.runtime.minicluster.MiniCluster;
 import org.apache.flink.runtime.minicluster.MiniClusterConfiguration;
@@ -47,13 +50,15 @@ final class EmbeddedFlink implements AutoCloseable {
         this.result = cluster.requestJobResult(job);
     }
 
-    static EmbeddedFlink start(Plan plan, Configuration options, Observer.Handle observer)
+    static EmbeddedFlink start(
+            Pipeline plan, Translators translators, Configuration options, Observer.Handle observer)
             throws Exception {
         applyDefaults(options);
         applyRestartDefaults(plan, options);
         StreamExecutionEnvironment env = new StreamExecutionEnvironment(options);
-        Graph.build(plan, env, observer);
+        Composer.build(plan, env, observer, translators);
         JobGraph graph = env.getStreamGraph().getJobGraph();
+        reserveBuffers(graph, options);
         MiniCluster cluster =
                 new MiniCluster(
                         new MiniClusterConfiguration.Builder()
@@ -80,11 +85,35 @@ final class EmbeddedFlink implements AutoCloseable {
                 options, TaskManagerOptions.MANAGED_MEMORY_SIZE, MemorySize.ofMebiBytes(512));
     }
 
+    /**
+     * A MiniCluster's 64 MiB of network buffers do not suffice for many steps at a high
+     * parallelism.
+     */
+    private static void reserveBuffers(JobGraph graph, Configuration options) {
+        long buffers = 0;
+        for (JobVertex vertex : graph.getVertices()) {
+            for (JobEdge edge : vertex.getInputs()) {
+                long senders = edge.getSource().getProducer().getParallelism();
+                // Two for each channel at its receiver and one at its sender, and a floating one at
+                // each.
+                buffers +=
+                        3 * senders * vertex.getParallelism()
+                                + 2 * (senders + vertex.getParallelism());
+            }
+        }
+        MemorySize needed =
+                options.get(TaskManagerOptions.MEMORY_SEGMENT_SIZE).multiply((double) buffers);
+        if (needed.compareTo(TaskManagerOptions.NETWORK_MEMORY_MIN.defaultValue()) > 0) {
+            FlinkOptions.setIfAbsent(options, TaskManagerOptions.NETWORK_MEMORY_MIN, needed);
+            FlinkOptions.setIfAbsent(options, TaskManagerOptions.NETWORK_MEMORY_MAX, needed);
+        }
+    }
+
     /** A job on files alone would only fail again; one that never ends waits for its servers. */
-    private static void applyRestartDefaults(Plan plan, Configuration options) {
+    private static void applyRestartDefaults(Pipeline plan, Configuration options) {
         boolean remote =
                 plan.inputs().stream().anyMatch(input -> !(input.origin() instanceof FileFeed))
-                        || plan.outputs().values().stream().anyMatch(Destination::isKeyed);
+                        || plan.destinations().values().stream().anyMatch(Destination::isRemote);
         FlinkOptions.setIfAbsent(
                 options,
                 RestartStrategyOptions.RESTART_STRATEGY,

@@ -1,7 +1,8 @@
 package dev.weir.cli;
 
-import dev.weir.job.Plan;
-import dev.weir.job.PlanParser;
+import dev.weir.plan.Pipeline;
+import dev.weir.plan.Reach;
+import dev.weir.steps.Steps;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -24,10 +25,22 @@ final class JobOptions {
     @Option(names = "-D", paramLabel = "OPTION=VALUE", description = "Sets a Flink option.")
     Map<String, String> flink = new LinkedHashMap<>();
 
-    Plan plan(Map<String, String> more, PlanParser.Reach reach) {
+    Pipeline plan(Reach reach) {
+        return Steps.PARSER.read(file, System.getenv(), overrides(Map.of()), reach);
+    }
+
+    /**
+     * For a command that writes elsewhere: the job's outputs need not be reachable, nor their
+     * variables set.
+     */
+    Pipeline planWithoutDestinations(Map<String, String> more, Reach reach) {
+        return Steps.PARSER.readWithoutDestinations(file, System.getenv(), overrides(more), reach);
+    }
+
+    private Map<String, String> overrides(Map<String, String> more) {
         Map<String, String> all = new LinkedHashMap<>(overrides);
         flink.forEach((option, value) -> all.put("flink." + option, value));
         all.putAll(more);
-        return PlanParser.read(file, System.getenv(), all, reach);
+        return all;
     }
 }

@@ -1,12 +1,13 @@
 package dev.weir.cli;
 
+import dev.weir.compose.FlinkOptions;
+import dev.weir.compose.Safety;
+import dev.weir.compose.Translators;
 import dev.weir.connector.Destination;
 import dev.weir.connector.file.FileDestination;
 import dev.weir.connector.file.Format;
-import dev.weir.job.FlinkOptions;
-import dev.weir.job.Plan;
-import dev.weir.job.PlanParser;
-import dev.weir.job.Safety;
+import dev.weir.plan.Pipeline;
+import dev.weir.plan.Reach;
 import dev.weir.runtime.ledger.Observer;
 import dev.weir.runtime.ledger.Summary;
 import java.io.IOException;
@@ -46,7 +47,7 @@ final class RunCommand implements Callable<Integer> {
             names = "--out",
             paramLabel = "DIR",
             description =
-                    "Writes JSON Lines under DIR/results, DIR/late and DIR/rejected, and DIR/summary.json, in place of the job's outputs.")
+                    "Writes JSON Lines under DIR/results, DIR/late, DIR/rejected and a folder for each other written stream, and DIR/summary.json, in place of the job's outputs.")
     private @Nullable Path out;
 
     @Option(
@@ -72,11 +73,11 @@ final class RunCommand implements Callable<Integer> {
         if (parallelism != null && parallelism < 1) {
             throw new CommandLine.ParameterException(spec.commandLine(), "-p must be at least 1");
         }
-        // The outputs that --out replaces need not be reachable, nor their variables set.
-        Plan plan =
+
+        Pipeline plan =
                 out == null
-                        ? job.plan(Map.of(), PlanParser.Reach.SERVERS)
-                        : into(out, job.plan(Map.of("outputs", ""), PlanParser.Reach.SERVERS));
+                        ? job.plan(Reach.SERVERS)
+                        : into(out, job.planWithoutDestinations(Map.of(), Reach.SERVERS));
         try (StateFolder folder = StateFolder.open(state, plan.outline())) {
             Terminal terminal =
                     new Terminal(
@@ -143,9 +144,9 @@ final class RunCommand implements Callable<Integer> {
         }
     }
 
-    private static Plan into(Path folder, Plan plan) throws IOException {
+    private static Pipeline into(Path folder, Pipeline plan) throws IOException {
         Map<String, Destination> outputs = new LinkedHashMap<>();
-        for (String name : Plan.OUTPUTS) {
+        for (String name : plan.outputs()) {
             outputs.put(
                     name,
                     new FileDestination(
@@ -155,15 +156,16 @@ final class RunCommand implements Callable<Integer> {
                                     .toString(),
                             Format.JSON));
         }
-        return plan.withOutputs(outputs);
+        return plan.withDestinations(outputs);
     }
 
     /** True if the job finished, and false if a signal stopped it. */
-    private boolean run(Plan plan, Configuration options, StateFolder folder, Terminal terminal)
+    private boolean run(Pipeline plan, Configuration options, StateFolder folder, Terminal terminal)
             throws Exception {
         try (Observer.Handle observer = Observer.Handle.register(terminal);
                 StopSignal signal = new StopSignal();
-                EmbeddedFlink flink = EmbeddedFlink.start(plan, options, observer)) {
+                EmbeddedFlink flink =
+                        EmbeddedFlink.start(plan, Translators.STANDARD, options, observer)) {
             while (!flink.awaitEnd(TICK)) {
                 terminal.tick();
                 flink.newFailure()

@@ -2,9 +2,9 @@ package dev.weir.cli;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.weir.compose.FlinkOptions;
 import dev.weir.core.row.Schema;
 import dev.weir.core.text.Encodings;
-import dev.weir.job.FlinkOptions;
 import dev.weir.jobfile.JobFileException;
 import dev.weir.table.sql.Script;
 import dev.weir.table.sql.SqlSession;

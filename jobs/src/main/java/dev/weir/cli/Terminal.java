@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.weir.core.row.Schema;
 import dev.weir.core.row.Type;
 import dev.weir.core.rule.Figure;
-import dev.weir.job.Plan;
-import dev.weir.runtime.ledger.Notices;
+import dev.weir.core.rule.Notice;
+import dev.weir.plan.Pipeline;
 import dev.weir.runtime.ledger.Observer;
 import dev.weir.runtime.ledger.Summary;
 import dev.weir.runtime.ledger.Tracer;
@@ -32,7 +32,7 @@ final class Terminal implements Observer {
     private static final int CAUSES_SHOWN = 5;
     private static final Duration QUIET = Duration.ofSeconds(3);
 
-    private final Plan plan;
+    private final Pipeline plan;
     private final PrintWriter out;
     private final PrintWriter err;
     private final Map<String, TextTable> tables = new LinkedHashMap<>();
@@ -48,7 +48,7 @@ final class Terminal implements Observer {
     private final @Nullable Trace trace;
 
     Terminal(
-            Plan plan,
+            Pipeline plan,
             PrintWriter out,
             PrintWriter err,
             boolean traced,
@@ -58,11 +58,11 @@ final class Terminal implements Observer {
         this.plan = plan;
         this.out = out;
         this.err = err;
-        for (String name : Plan.OUTPUTS) {
+        for (String name : plan.outputs()) {
             Schema schema =
-                    name.equals(Plan.REJECTED)
-                            ? Notices.REJECTED.select(0, 1, 2, 3)
-                            : plan.writing(name).shape().schema();
+                    name.equals(Pipeline.REJECTED)
+                            ? Notice.Rejected.COLUMNS.select(0, 1, 2, 3)
+                            : plan.writing(name).output().schema();
             tables.put(name, new TextTable(name, schema, plan.zone(), out));
         }
     }
@@ -75,7 +75,7 @@ final class Terminal implements Observer {
     @Override
     public synchronized void onRow(String output, @Nullable Object[] row) {
         TextTable table = requireNonNull(tables.get(output));
-        if (plan.isBounded() && !output.equals(Plan.RESULTS) && table.pending() == SHOWN) {
+        if (plan.isBounded() && !plan.written().containsKey(output) && table.pending() == SHOWN) {
             hidden++;
             return;
         }
@@ -118,10 +118,10 @@ final class Terminal implements Observer {
             err.printf(
                     Locale.ROOT,
                     "\r%,d read, %,d late, %,d rejected, %,d results in %d s\u001b[K",
-                    now.total(Figure.READ),
+                    now.read(),
                     now.total(Figure.LATE),
                     now.total(Figure.REJECTED),
-                    now.results(),
+                    now.results() + now.outputs().values().stream().mapToLong(rows -> rows).sum(),
                     elapsed.toSeconds());
             progressShown = true;
         }
@@ -139,21 +139,34 @@ final class Terminal implements Observer {
             return null;
         }
         Summary summary = totals.get();
-        Schema columns = Schema.of().plus("input", Type.STRING);
+        Schema columns =
+                Schema.of()
+                        .plus(summary.chart().steps().isEmpty() ? "input" : "account", Type.STRING);
         for (Figure figure : Figure.values()) {
             columns = columns.plus(figure.label(), Type.BIGINT);
         }
         TextTable table = new TextTable("summary", columns, plan.zone(), out);
-        for (String input : summary.inputs()) {
+        for (String account : summary.accounts()) {
             table.add(
                     Stream.concat(
-                                    Stream.of(input),
+                                    Stream.of(account),
                                     Arrays.stream(Figure.values())
-                                            .map(figure -> summary.get(input, figure)))
+                                            .map(figure -> summary.get(account, figure)))
                             .toArray());
         }
         print("summary", table);
-        out.println("  " + summary.results() + (summary.results() == 1 ? " result" : " results"));
+        if (plan.written().containsKey(Pipeline.RESULTS)) {
+            out.println(
+                    "  " + summary.results() + (summary.results() == 1 ? " result" : " results"));
+        }
+        summary.outputs()
+                .forEach(
+                        (stream, rows) ->
+                                out.println(
+                                        "  "
+                                                + rows
+                                                + (rows == 1 ? " row of " : " rows of ")
+                                                + stream));
         out.flush();
         explain(summary);
         return summary;
@@ -165,7 +178,7 @@ final class Terminal implements Observer {
         }
         if (!summary.causes().isEmpty()
                 && (hidden > 0
-                        || plan.outputs().containsKey(Plan.REJECTED)
+                        || plan.destinations().containsKey(Pipeline.REJECTED)
                         || !summary.whollyRejected().isEmpty())) {
             say("The commonest causes of rejection:");
             summary.causes().stream()

@@ -1,6 +1,7 @@
 package dev.weir.connector;
 
-import dev.weir.core.row.Schema;
+import dev.weir.core.row.Event;
+import dev.weir.format.OutputSchema;
 import dev.weir.format.json.JsonRows;
 import dev.weir.runtime.ledger.Observer;
 import java.time.ZoneId;
@@ -26,18 +27,20 @@ public record Console(Observer.Handle observer) implements Destination {
     }
 
     @Override
-    public Sink<@Nullable Object[]> sink(Writing writing) {
-        return new ConsoleSink(observer, writing.name(), writing.shape().schema(), writing.zone());
+    public Sink<Event> sink(Writing writing) {
+        return new ConsoleSink(observer, writing.name(), writing.output(), writing.zone());
     }
 
-    private record ConsoleSink(Observer.Handle observer, String name, Schema schema, ZoneId zone)
-            implements Sink<@Nullable Object[]> {
+    private record ConsoleSink(
+            Observer.Handle observer, String name, OutputSchema output, ZoneId zone)
+            implements Sink<Event> {
         @Override
-        public SinkWriter<@Nullable Object[]> createWriter(WriterInitContext context) {
-            JsonRows json = new JsonRows(schema, zone);
+        public SinkWriter<Event> createWriter(WriterInitContext context) {
+            JsonRows json = new JsonRows(output.schema(), zone);
             return new SinkWriter<>() {
                 @Override
-                public void write(@Nullable Object[] row, Context unused) {
+                public void write(Event event, Context unused) {
+                    @Nullable Object[] row = output.valuesOf(event);
                     if (observer.equals(Observer.Handle.NONE)) {
                         System.out.println(name + " " + json.text(row));
                     } else {

@@ -1,6 +1,8 @@
 package dev.weir.connector;
 
+import dev.weir.core.row.Event;
 import dev.weir.core.text.BadValue;
+import dev.weir.format.OutputSchema;
 import java.time.Duration;
 import java.time.ZoneId;
 import org.apache.flink.api.connector.sink2.Sink;
@@ -8,18 +10,17 @@ import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.configuration.ReadableConfig;
 import org.apache.flink.core.execution.CheckpointingMode;
 import org.apache.flink.streaming.api.functions.sink.v2.DiscardingSink;
-import org.jspecify.annotations.Nullable;
 
-/** Where one of a job's three outputs goes. */
+/** Where one of a job's outputs goes. */
 public interface Destination {
 
     /**
      * One output of one job.
      *
-     * @param name {@code results}, {@code late} or {@code rejected}
+     * @param name a stream's, {@code late} or {@code rejected}
      * @param jobId tells this job from others, and stays the same through harmless edits
      */
-    record Writing(String name, OutputSchema shape, ZoneId zone, String jobId) {}
+    record Writing(String name, OutputSchema output, ZoneId zone, String jobId) {}
 
     Destination DISCARD =
             new Destination() {
@@ -34,7 +35,7 @@ public interface Destination {
                 }
 
                 @Override
-                public Sink<@Nullable Object[]> sink(Writing writing) {
+                public Sink<Event> sink(Writing writing) {
                     return new DiscardingSink<>();
                 }
             };
@@ -45,10 +46,10 @@ public interface Destination {
     /** What a reader can rely on after a crash. */
     String guarantee();
 
-    Sink<@Nullable Object[]> sink(Writing writing);
+    Sink<Event> sink(Writing writing);
 
-    /** Whether it uses {@link OutputSchema#keyOf}. */
-    default boolean isKeyed() {
+    /** Whether it is on a server, whose failures may pass. */
+    default boolean isRemote() {
         return false;
     }
 

@@ -12,13 +12,15 @@ public interface Feed extends Origin {
     /**
      * How a job reads one feed.
      *
-     * @param input the input's number in the job
      * @param keepRaw whether a later step may reject a row, and so needs its raw text
      * @param tableKey the key columns if it is a lookup table, for which tombstones are deletes
-     * @param maxDrift how far it may run ahead of the job's other aligned feeds, or FOREVER
+     * @param alignment null unless it keeps pace with other feeds
      */
-    record Reading(int input, boolean keepRaw, int @Nullable [] tableKey, long maxDrift)
+    record Reading(boolean keepRaw, int @Nullable [] tableKey, @Nullable Alignment alignment)
             implements Serializable {}
+
+    /** A feed is paused while it is more than {@code maxDrift} ahead of another of its group. */
+    record Alignment(String group, long maxDrift) implements Serializable {}
 
     boolean isBounded();
 
@@ -32,7 +34,7 @@ public interface Feed extends Origin {
 
     int partitions();
 
-    /** Whether the source stamps its rows and makes watermarks; if not, {@link Intake} does. */
+    /** Whether the source stamps its rows and makes watermarks; if not, the intake does. */
     boolean stampsRows();
 
     DataStreamSource<Event> source(StreamExecutionEnvironment env, Input input, Reading reading);

@@ -3,7 +3,6 @@ package dev.weir.connector;
 import dev.weir.core.row.Schema;
 import dev.weir.core.row.Time;
 import dev.weir.format.Layout;
-import dev.weir.runtime.ledger.Accounts;
 
 /**
  * One of a job's inputs.
@@ -26,9 +25,5 @@ public record Input(String name, Origin origin, Layout layout, long watermarkWai
 
     public boolean hasLateRows() {
         return layout.hasTime() && watermarkWait != Time.FOREVER;
-    }
-
-    public Accounts.Account account() {
-        return new Accounts.Account(name, origin.positions(), schema());
     }
 }

@@ -1,6 +1,6 @@
 package dev.weir.connector;
 
-import dev.weir.runtime.ledger.Positions;
+import dev.weir.core.row.Positions;
 
 /** Where an input's records are. */
 public interface Origin {

@@ -22,7 +22,7 @@ public final class EventMaker {
     private static final @Nullable Object[] NO_VALUES = {};
 
     private final Layout layout;
-    private final int input;
+
     private final int partition;
     private final boolean keepRaw;
     private final boolean timeIsDate;
@@ -30,9 +30,9 @@ public final class EventMaker {
     /** The clock plus max-future when last read. It is read again only for a time beyond this. */
     private long latest = Long.MIN_VALUE;
 
-    public EventMaker(Layout layout, int input, int partition, boolean keepRaw) {
+    public EventMaker(Layout layout, int partition, boolean keepRaw) {
         this.layout = layout;
-        this.input = input;
+
         this.partition = partition;
         this.keepRaw = keepRaw;
         this.timeIsDate =
@@ -50,8 +50,7 @@ public final class EventMaker {
             throws BadValue {
         long time = layout.hasTime() ? timeOf(values) : defaultTime;
         byte[] raw = keepRaw ? Arrays.copyOfRange(bytes, start, end) : null;
-        return new Event(
-                input, partition, offset, time, Time.START, values, Event.Status.ROW, raw, null);
+        return Event.record(partition, offset, time, values, Event.Status.ROW, raw);
     }
 
     public Event rejected(long offset, String reason, byte[] bytes, int start, int end) {
@@ -60,29 +59,12 @@ public final class EventMaker {
                         bytes,
                         start,
                         reason.equals(TOO_LARGE) ? Math.min(end, start + SHOWN_OF_TOO_LARGE) : end);
-        return new Event(
-                input,
-                partition,
-                offset,
-                0,
-                Time.START,
-                NO_VALUES,
-                Event.Status.REJECTED,
-                raw,
-                reason);
+        return Event.record(partition, offset, 0, NO_VALUES, Event.Status.REJECTED, raw)
+                .rejected(reason);
     }
 
     public Event tombstone(long offset, long time, @Nullable Object[] keyValues) {
-        return new Event(
-                input,
-                partition,
-                offset,
-                time,
-                Time.START,
-                keyValues,
-                Event.Status.TOMBSTONE,
-                null,
-                null);
+        return Event.record(partition, offset, time, keyValues, Event.Status.TOMBSTONE, null);
     }
 
     private long timeOf(@Nullable Object[] values) throws BadValue {

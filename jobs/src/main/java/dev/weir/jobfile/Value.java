@@ -84,6 +84,11 @@ public final class Value {
         return child != null ? child : new Value(origin, key, line, null);
     }
 
+    /** This value, or if it is absent a text in its place. */
+    public Value orElse(String text) {
+        return isPresent() ? this : new Value(origin, name, line, text);
+    }
+
     /** The value under a key that must be there; {@code hint} says what to write. */
     public Value require(String key, String hint) {
         Value child = get(key);

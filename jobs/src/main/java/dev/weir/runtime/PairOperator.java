@@ -1,30 +1,37 @@
 package dev.weir.runtime;
 
 import dev.weir.core.row.Event;
-import dev.weir.core.row.Time;
 import dev.weir.core.rule.Rule;
+import org.apache.flink.runtime.state.StateInitializationContext;
+import org.apache.flink.runtime.state.StateSnapshotContext;
 import org.apache.flink.streaming.api.operators.TwoInputStreamOperator;
 import org.apache.flink.streaming.api.watermark.Watermark;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.apache.flink.streaming.runtime.watermarkstatus.WatermarkStatus;
 
-/**
- * Runs a rule on two keyed streams. It combines their watermarks itself: when one input has ended
- * and the other goes idle, Flink would take the first one's "end of time" and close everything.
- */
-public final class PairOperator<O> extends RuleOperator<Event, O>
-        implements TwoInputStreamOperator<Event, Event, O> {
+/** Runs a rule on two keyed streams, and marks each row with the input that it came through. */
+public final class PairOperator extends RuleOperator<Event>
+        implements TwoInputStreamOperator<Event, Event, Event> {
 
     private static final long serialVersionUID = 1L;
 
-    private final long[] watermarks = {Time.NONE, Time.NONE};
-    private final boolean[] idle = {false, false};
-    private long combined = Time.NONE;
-    private long lastBeforeEnd = Time.NONE;
-    private boolean allIdle;
+    private final boolean secondIsUnion;
+
+    private transient WatermarkPair watermarks;
 
     public PairOperator(Rule<Event> rule, Setup setup) {
         super(rule, setup);
+        this.secondIsUnion = accounts.sides().get(1).names().size() > 1;
+    }
+
+    @Override
+    public void initializeState(StateInitializationContext context) throws Exception {
+        super.initializeState(context);
+        watermarks =
+                new WatermarkPair(
+                        context.getOperatorStateStore(),
+                        this::processWatermark,
+                        this::processWatermarkStatus);
     }
 
     @Override
@@ -35,61 +42,33 @@ public final class PairOperator<O> extends RuleOperator<Event, O>
 
     @Override
     public void processElement1(StreamRecord<Event> record) throws Exception {
-        processElement(record);
+        process(record.getValue());
     }
 
     @Override
     public void processElement2(StreamRecord<Event> record) throws Exception {
-        processElement(record);
+        // Rows in flight in a checkpoint of 0.1.0 have their input's number for an origin.
+        process(record.getValue().withOrigin(secondIsUnion ? record.getValue().lane() : 0, true));
     }
 
     @Override
     public void processWatermark1(Watermark mark) throws Exception {
-        watermarks[0] = mark.getTimestamp();
-        lastBeforeEnd = watermarks[0] == Time.END ? lastBeforeEnd : watermarks[0];
-        combine();
+        watermarks.accept(0, mark);
     }
 
     @Override
     public void processWatermark2(Watermark mark) throws Exception {
-        watermarks[1] = mark.getTimestamp();
-        combine();
+        watermarks.accept(1, mark);
     }
 
     @Override
     protected void processWatermarkStatus(WatermarkStatus status, int input) throws Exception {
-        idle[input] = status.isIdle();
-        combine();
+        watermarks.accept(input, status);
     }
 
-    private void combine() throws Exception {
-        long slowestActive = Time.END;
-        long fastestIdle = Time.NONE;
-        boolean anyIdle = false;
-        for (int input = 0; input < 2; input++) {
-            if (idle[input] && watermarks[input] != Time.END) {
-                anyIdle = true;
-                fastestIdle = Math.max(fastestIdle, watermarks[input]);
-            } else {
-                slowestActive = Math.min(slowestActive, watermarks[input]);
-            }
-        }
-        boolean nowIdle = anyIdle && slowestActive == Time.END;
-        if (allIdle && !nowIdle) {
-            processWatermarkStatus(WatermarkStatus.ACTIVE);
-        }
-        long next = nowIdle ? fastestIdle : slowestActive;
-        if (next == Time.END && lastBeforeEnd > combined) {
-            // Keys expire up to the main input's last watermark, even if a table loaded after it.
-            processWatermark(new Watermark(lastBeforeEnd));
-        }
-        if (next > combined) {
-            combined = next;
-            processWatermark(new Watermark(next));
-        }
-        if (nowIdle && !allIdle) {
-            processWatermarkStatus(WatermarkStatus.IDLE);
-        }
-        allIdle = nowIdle;
+    @Override
+    public void snapshotState(StateSnapshotContext context) throws Exception {
+        super.snapshotState(context);
+        watermarks.snapshot();
     }
 }

@@ -10,7 +10,6 @@ import dev.weir.core.rule.KeyContext;
 import dev.weir.core.rule.Page;
 import dev.weir.core.rule.Rule;
 import dev.weir.runtime.ledger.Accounts;
-import dev.weir.runtime.ledger.CountingOperator;
 import dev.weir.runtime.ledger.Tracer;
 import dev.weir.runtime.state.Bundles;
 import dev.weir.runtime.state.CacheSize;
@@ -21,6 +20,9 @@ import dev.weir.runtime.state.StateSignature;
 import dev.weir.runtime.state.StoredPages;
 import java.io.Serializable;
 import java.util.List;
+import org.apache.flink.api.common.state.ListState;
+import org.apache.flink.api.common.state.ListStateDescriptor;
+import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.metrics.MetricGroup;
 import org.apache.flink.runtime.state.StateInitializationContext;
 import org.apache.flink.runtime.state.StateSnapshotContext;
@@ -31,24 +33,20 @@ import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.apache.flink.streaming.runtime.watermarkstatus.WatermarkStatus;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Runs a {@link Rule} on a keyed stream. Every keyed step of every job is one of these.
- *
- * @param <O> {@link Event} for a rule that forwards rows, a row of values for one that has results
- */
-public class RuleOperator<I, O> extends CountingOperator<I, O> implements KeyContext {
+/** Runs a {@link Rule} on a keyed stream. Every keyed step of every job is one of these. */
+public class RuleOperator<I> extends CountingOperator<I> implements KeyContext {
 
     /**
      * What the job tells each of its keyed steps.
      *
-     * @param identifyResults whether a result of rows gets their positions after its columns
-     * @param onePartition whether the main input has one, so that a stamp is also a valid watermark
+     * @param derives whether the rule makes new rows
+     * @param onePartition whether the rows come from one, so that a stamp is also a valid watermark
      */
     public record Setup(
             Accounts accounts,
             StateSignature signature,
             CacheSize cacheSize,
-            boolean identifyResults,
+            boolean derives,
             boolean onePartition)
             implements Serializable {}
 
@@ -62,6 +60,8 @@ public class RuleOperator<I, O> extends CountingOperator<I, O> implements KeyCon
     private transient @Nullable Key key;
     private transient long watermark;
     private transient long sentWatermark;
+    private transient ListState<Long> ticketState;
+    private transient long ticket;
     private transient @Nullable Tracer tracer;
 
     public RuleOperator(Rule<I> rule, Setup setup) {
@@ -75,6 +75,12 @@ public class RuleOperator<I, O> extends CountingOperator<I, O> implements KeyCon
         setup.signature.guard(context.getOperatorStateStore());
         keyGroups =
                 new KeyGroups(context.getOperatorStateStore(), getRuntimeContext().getTaskInfo());
+        ticketState =
+                context.getOperatorStateStore()
+                        .getUnionListState(new ListStateDescriptor<>("ticket", Types.LONG));
+        for (long restored : ticketState.get()) {
+            ticket = Math.max(ticket, restored);
+        }
     }
 
     @Override
@@ -109,11 +115,15 @@ public class RuleOperator<I, O> extends CountingOperator<I, O> implements KeyCon
 
     @Override
     public void processElement(StreamRecord<I> record) throws Exception {
-        key = rule.keyOf(record.getValue());
-        if (tracer != null && record.getValue() instanceof Event row) {
+        process(record.getValue());
+    }
+
+    protected final void process(I input) {
+        key = rule.keyOf(input);
+        if (tracer != null && input instanceof Event row) {
             tracer.about(row);
         }
-        rule.onInput(record.getValue(), this);
+        rule.onInput(input, this);
         wakeCached(watermark);
         cache.trim();
     }
@@ -135,7 +145,7 @@ public class RuleOperator<I, O> extends CountingOperator<I, O> implements KeyCon
             wakeCached(time);
             cache.trim();
         } while (time < watermark);
-        sendWatermark(watermark);
+        sendWatermark(Time.behind(watermark, rule.hold()));
     }
 
     private void sendWatermark(long time) {
@@ -160,7 +170,10 @@ public class RuleOperator<I, O> extends CountingOperator<I, O> implements KeyCon
                                 cache.trim();
                             });
         }
-        super.processWatermarkStatus(status);
+        // A later step that went on without this one would find the rows that it still holds late.
+        if (!setup.derives) {
+            super.processWatermarkStatus(status);
+        }
     }
 
     private void onTimer(Key timerKey, long id, long time) {
@@ -190,6 +203,7 @@ public class RuleOperator<I, O> extends CountingOperator<I, O> implements KeyCon
     @Override
     public void snapshotState(StateSnapshotContext context) throws Exception {
         keyGroups.snapshot(watermark);
+        ticketState.update(ticket == 0 ? List.of() : List.of(ticket));
     }
 
     @Override
@@ -232,30 +246,29 @@ public class RuleOperator<I, O> extends CountingOperator<I, O> implements KeyCon
     }
 
     @Override
-    @SuppressWarnings("unchecked")
-    public void emit(@Nullable Object[] result) {
+    public void emit(Event result) {
         counters.countResult(result);
-        send((O) result);
+        // Only a window's revision can be behind the watermark.
+        send(result.stamp() < sentWatermark ? result.withStamp(sentWatermark) : result);
     }
 
     @Override
-    public void emit(@Nullable Object[] result, Event row, @Nullable Event partner) {
-        emit(setup.identifyResults ? accounts.identified(result, row, partner) : result);
+    public long ticket() {
+        return ++ticket;
     }
 
     @Override
-    @SuppressWarnings("unchecked")
     public void forward(Event row) {
         if (setup.onePartition && row.time() < row.stamp()) {
             // Held rows leave in a burst; the next step must still see time pass between them.
             sendWatermark(row.stamp());
         }
-        send((O) row);
+        send(row);
     }
 
     @Override
-    public void count(int input, Figure figure, long rows) {
-        counters.count(input, figure, rows);
+    public void count(int origin, Figure figure, long rows) {
+        counters.count(origin, figure, rows);
     }
 
     @Override

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param columns the row's columns that it takes
  * @param arguments the types that they are given as
  */
-public record Compiled(
+record Compiled(
         SpecializedFunction.ExpressionEvaluator evaluator,
         int[] columns,
         List<Type> arguments,
@@ -26,7 +26,7 @@ public record Compiled(
         implements Serializable {
 
     /** Evaluates one row; a failure of the expression is a {@link BadValue}. */
-    public interface Evaluation {
+    interface Evaluation {
         @Nullable Object of(@Nullable Object[] row) throws BadValue;
     }
 

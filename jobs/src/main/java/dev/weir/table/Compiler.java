@@ -30,6 +30,7 @@ import org.apache.flink.table.api.bridge.java.StreamTableEnvironment;
 import org.apache.flink.table.functions.ScalarFunction;
 import org.apache.flink.table.functions.SpecializedFunction;
 import org.apache.flink.table.functions.UserDefinedFunction;
+import org.apache.flink.table.types.DataType;
 import org.apache.flink.table.types.logical.LogicalType;
 import org.jspecify.annotations.Nullable;
 
@@ -175,9 +176,10 @@ public final class Compiler {
                         .getLogicalType()
                         .copy(true);
         Type result = SqlTypes.fromSql(logical);
-        Capture capture =
-                new Capture(
-                        factory -> factory.createEvaluator(text, DataTypes.of(logical), fields));
+        // An array of items that are never null would come back as one of primitives.
+        DataType returned =
+                result.element() != null ? SqlTypes.toSql(result) : DataTypes.of(logical);
+        Capture capture = new Capture(factory -> factory.createEvaluator(text, returned, fields));
         one.select(call(capture)).explain();
         return new Compiled(requireNonNull(capture.evaluator), columns, arguments, result);
     }

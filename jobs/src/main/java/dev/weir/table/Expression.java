@@ -21,7 +21,8 @@ public record Expression(String label, Compiled exact, @Nullable Compiled magnit
         return exact.result();
     }
 
-    public Compiled.Evaluation open(FunctionContext context, ZoneId zone) {
+    Compiled.Evaluation open(ClassLoader loader, ZoneId zone) {
+        FunctionContext context = new FunctionContext(null, loader, null);
         Compiled.Evaluation value = exact.open(context, zone);
         Compiled.Evaluation size = magnitude == null ? null : magnitude.open(context, zone);
         double limit =

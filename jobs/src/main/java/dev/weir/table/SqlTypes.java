@@ -1,5 +1,7 @@
 package dev.weir.table;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.weir.core.row.Type;
 import dev.weir.core.text.BadValue;
 import java.math.BigDecimal;
@@ -8,8 +10,11 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
 import org.apache.flink.table.api.DataTypes;
 import org.apache.flink.table.types.DataType;
+import org.apache.flink.table.types.logical.ArrayType;
 import org.apache.flink.table.types.logical.DecimalType;
 import org.apache.flink.table.types.logical.LogicalType;
 import org.jspecify.annotations.Nullable;
@@ -29,7 +34,9 @@ final class SqlTypes {
             case DECIMAL -> DataTypes.DECIMAL(type.precision(), type.scale());
             case DATE -> DataTypes.DATE();
             case TIMESTAMP -> DataTypes.TIMESTAMP_LTZ(3);
-            case LIST, JSON -> throw new IllegalArgumentException("No row has a " + type);
+            case LIST ->
+                    DataTypes.ARRAY(toSql(requireNonNull(type.element()))).bridgedTo(List.class);
+            case JSON -> throw new IllegalArgumentException("No row has a " + type);
         };
     }
 
@@ -44,6 +51,7 @@ final class SqlTypes {
                     Type.decimal(
                             ((DecimalType) type).getPrecision(), ((DecimalType) type).getScale());
             case DATE -> Type.DATE;
+            case ARRAY -> Type.listOf(fromSql(((ArrayType) type).getElementType()));
             case TIMESTAMP_WITHOUT_TIME_ZONE, TIMESTAMP_WITH_LOCAL_TIME_ZONE -> Type.TIMESTAMP;
             default ->
                     throw new BadValue(
@@ -53,9 +61,30 @@ final class SqlTypes {
         };
     }
 
-    static @Nullable Object toSql(@Nullable Object value, Type type) {
-        if (value instanceof BigDecimal decimal && type.kind() == Type.Kind.DOUBLE) {
-            return decimal.doubleValue();
+    /** Flink would round a decimal that does not fit its type, or make it null. */
+    static @Nullable Object toSql(@Nullable Object value, Type type) throws BadValue {
+        if (value instanceof BigDecimal decimal) {
+            if (type.kind() == Type.Kind.DOUBLE) {
+                return decimal.doubleValue();
+            }
+            if (decimal.scale() > type.scale()
+                    || (decimal.signum() != 0
+                            && decimal.precision() - decimal.scale()
+                                    > type.precision() - type.scale())) {
+                throw BadValue.of(
+                        decimal.toPlainString(),
+                        "has more digits than a "
+                                + type
+                                + " holds; take the sum or product of a DOUBLE");
+            }
+            return decimal;
+        }
+        if (type.element() != null && value instanceof List<?> items) {
+            List<@Nullable Object> converted = new ArrayList<>();
+            for (Object item : items) {
+                converted.add(toSql(item, type.element()));
+            }
+            return converted;
         }
         if (!(value instanceof Long number)) {
             return value;
@@ -84,8 +113,18 @@ final class SqlTypes {
                                     ? local.atZone(zone).toInstant()
                                     : (Instant) value)
                             .toEpochMilli();
+            case LIST -> list(value, requireNonNull(type.element()), zone);
             default -> value;
         };
+    }
+
+    private static List<@Nullable Object> list(Object array, Type element, ZoneId zone)
+            throws BadValue {
+        List<@Nullable Object> items = new ArrayList<>();
+        for (Object item : array instanceof List<?> list ? list.toArray() : (Object[]) array) {
+            items.add(fromSql(item, element, zone));
+        }
+        return items;
     }
 
     private static Double finite(double value) throws BadValue {

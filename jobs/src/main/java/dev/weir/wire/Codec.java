@@ -4,6 +4,7 @@ import dev.weir.core.row.BytesIn;
 import dev.weir.core.row.BytesOut;
 import dev.weir.core.row.Event;
 import dev.weir.core.row.Key;
+import dev.weir.core.rule.Notice;
 import dev.weir.core.window.WindowInput;
 import java.util.List;
 import java.util.function.BiConsumer;
@@ -28,6 +29,9 @@ public final class Codec<T> {
             new Codec<>(
                     "row", Object[].class, (row, out) -> out.writeValues(row), BytesIn::readValues);
 
+    public static final Codec<Notice> NOTICE =
+            new Codec<>("notice", Notice.class, Notice::write, Notice::read);
+
     final String name;
     final Class<T> type;
     final BiConsumer<T, BytesOut> writer;
@@ -46,7 +50,7 @@ public final class Codec<T> {
 
     @SuppressWarnings("unchecked")
     static <T> Codec<T> named(String name) {
-        for (Codec<?> codec : List.of(KEY, EVENT, WINDOW_INPUT, ROW)) {
+        for (Codec<?> codec : List.of(KEY, EVENT, WINDOW_INPUT, ROW, NOTICE)) {
             if (codec.name.equals(name)) {
                 return (Codec<T>) codec;
             }

@@ -55,7 +55,7 @@ class ReadersTest {
             throws IOException, BadValue {
         List<Event> events = new ArrayList<>();
         try (ByteWindow window = new ByteWindow(new ByteArrayInputStream(bytes))) {
-            RecordReader reader = format.open(window, layout, new EventMaker(layout, 0, 0, false));
+            RecordReader reader = format.open(window, layout, new EventMaker(layout, 0, false));
             if (resumeAt != null) {
                 window.resume(resumeAt[0], resumeAt[1]);
             }

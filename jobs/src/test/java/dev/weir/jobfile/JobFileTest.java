@@ -3,7 +3,8 @@ package dev.weir.jobfile;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weir.job.PlanParser;
+import dev.weir.plan.Reach;
+import dev.weir.steps.Steps;
 import dev.weir.testing.Run;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -145,13 +146,14 @@ class JobFileTest {
                 (charset.startsWith("UTF") ? "\ufeff" : "")
                         + ("name: caf\u00e9-${UNSET:-x}\n" + GOOD).replace("\n", "\r\n");
         assertThat(
-                        PlanParser.read(
+                        Steps.PARSER
+                                .read(
                                         Files.write(
                                                 scratch.resolve("job.yaml"),
                                                 yaml.getBytes(charset)),
                                         Map.of(),
                                         Map.of(),
-                                        PlanParser.Reach.SERVERS)
+                                        Reach.SERVERS)
                                 .name())
                 .isEqualTo("caf\u00e9-x");
     }

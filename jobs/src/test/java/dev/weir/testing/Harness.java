@@ -3,16 +3,23 @@ package dev.weir.testing;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.core.row.Event;
+import dev.weir.core.row.Identity;
 import dev.weir.core.row.Key;
-import dev.weir.core.row.Schema;
-import dev.weir.core.rule.Change;
+import dev.weir.core.row.Lineage;
+import dev.weir.core.row.Positions;
+import dev.weir.core.row.Time;
+import dev.weir.core.row.Values;
 import dev.weir.core.rule.Figure;
+import dev.weir.core.rule.Notice;
 import dev.weir.core.rule.Rule;
+import dev.weir.core.table.ReviseRule;
+import dev.weir.core.window.SessionRule;
+import dev.weir.core.window.WindowRule;
+import dev.weir.format.OutputSchema;
 import dev.weir.runtime.RuleOperator;
 import dev.weir.runtime.ledger.Accounts;
-import dev.weir.runtime.ledger.Notices;
+import dev.weir.runtime.ledger.Ledger;
 import dev.weir.runtime.ledger.Observer;
-import dev.weir.runtime.ledger.Positions;
 import dev.weir.runtime.state.CacheSize;
 import dev.weir.runtime.state.StateSignature;
 import dev.weir.wire.Codec;
@@ -20,14 +27,17 @@ import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
-import org.apache.flink.api.common.typeutils.TypeSerializer;
 import org.apache.flink.runtime.checkpoint.OperatorSubtaskState;
 import org.apache.flink.runtime.state.KeyGroupRangeAssignment;
+import org.apache.flink.streaming.api.watermark.Watermark;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.apache.flink.streaming.runtime.watermarkstatus.WatermarkStatus;
 import org.apache.flink.streaming.util.AbstractStreamOperatorTestHarness;
@@ -39,16 +49,21 @@ public final class Harness<I> implements AutoCloseable {
     private static final int KEY_GROUPS = 8;
     private static final long[] CACHE_BYTES = {0, 4000, 1 << 20};
 
+    /** What the rule has derived, with change and revision if it is of a table. */
     public final List<Object[]> results = new ArrayList<>();
+
+    /** All that the operator has sent. */
     public final List<Event> forwarded = new ArrayList<>();
 
     /** The positions of the late rows. */
     public final List<String> late = new ArrayList<>();
 
     private final Map<String, Long> counts = new TreeMap<>();
+    private final Map<Object, Long> watermarks = new IdentityHashMap<>();
+    private final Set<Identity> identities = new HashSet<>();
     private final Rule<I> rule;
     private final long cacheBytes;
-    private final List<KeyedOneInputStreamOperatorTestHarness<Key, I, Object>> subtasks =
+    private final List<KeyedOneInputStreamOperatorTestHarness<Key, I, Event>> subtasks =
             new ArrayList<>();
 
     public Harness(Rule<I> rule, long cacheBytes) throws Exception {
@@ -84,17 +99,21 @@ public final class Harness<I> implements AutoCloseable {
         return harness;
     }
 
-    @SuppressWarnings("unchecked")
     private void start(int parallelism, int before, OperatorSubtaskState state) throws Exception {
         Positions positions = (partition, offset) -> partition + "@" + offset;
+        List<Accounts.Side> sides =
+                Stream.of("a", "b")
+                        .map(
+                                name ->
+                                        new Accounts.Side(
+                                                Scenario.SCHEMA,
+                                                Lineage.ofInput(name, positions),
+                                                List.of(name),
+                                                ""))
+                        .toList();
         Accounts accounts =
                 new Accounts(
-                        Stream.of("a", "b")
-                                .map(name -> new Accounts.Account(name, positions, Scenario.SCHEMA))
-                                .toList(),
-                        Schema.of(),
-                        ZoneOffset.UTC,
-                        Observer.Handle.NONE);
+                        sides, OutputSchema.LATE, List.of(), ZoneOffset.UTC, Observer.Handle.NONE);
         RuleOperator.Setup setup =
                 new RuleOperator.Setup(
                         accounts,
@@ -105,16 +124,14 @@ public final class Harness<I> implements AutoCloseable {
         for (int i = 0; i < parallelism; i++) {
 
             var subtask =
-                    new KeyedOneInputStreamOperatorTestHarness<Key, I, Object>(
+                    new KeyedOneInputStreamOperatorTestHarness<Key, I, Event>(
                             new RuleOperator<>(rule, setup),
                             rule::keyOf,
                             Codec.KEY.info(),
                             KEY_GROUPS,
                             parallelism,
                             i);
-            subtask.setup(
-                    (TypeSerializer<Object>)
-                            (TypeSerializer<?>) Codec.ROW.info().createSerializer(null));
+            subtask.setup(Codec.EVENT.info().createSerializer(null));
             if (state != null) {
                 subtask.initializeState(
                         AbstractStreamOperatorTestHarness.repartitionOperatorState(
@@ -167,24 +184,48 @@ public final class Harness<I> implements AutoCloseable {
     private void collect() {
         for (var subtask : subtasks) {
             for (Object element : subtask.getOutput()) {
-                if (element instanceof StreamRecord<?> record
-                        && record.getValue() instanceof Event row) {
-                    forwarded.add(row);
-                } else if (element instanceof StreamRecord<?> record) {
-                    results.add((Object[]) record.getValue());
+                if (element instanceof StreamRecord<?> record) {
+                    receive((Event) record.getValue(), watermarks.getOrDefault(subtask, Time.NONE));
+                } else if (element instanceof Watermark mark) {
+                    watermarks.put(subtask, mark.getTimestamp());
                 }
             }
             subtask.getOutput().clear();
-            var notices = subtask.getSideOutput(Notices.TAG);
+            var notices = subtask.getSideOutput(Ledger.NOTICES);
             while (notices != null && !notices.isEmpty()) {
-                Object[] notice = notices.poll().getValue();
-                if (notice[notice.length - 1].equals("COUNT")) {
-                    counts.merge((String) notice[0], (Long) notice[1], Long::sum);
-                } else if (notice[notice.length - 1].equals("LATE")) {
-                    late.add((String) notice[1]);
+                Notice notice = notices.poll().getValue();
+                if (notice instanceof Notice.Count count) {
+                    counts.merge(count.name(), count.amount(), Long::sum);
+                } else if (notice instanceof Notice.Late row) {
+                    late.add(row.position());
                 }
             }
         }
+    }
+
+    /** Checks that a derived row is not late for the next step, which would have this watermark. */
+    private void receive(Event row, long watermark) {
+        forwarded.add(row);
+        if (row.identity() == null) {
+            return;
+        }
+        boolean ofWindows = rule instanceof WindowRule || rule instanceof SessionRule;
+        if (row.isChange() && (ofWindows || rule instanceof ReviseRule)) {
+            assertThat(row.stamp()).isGreaterThanOrEqualTo(watermark);
+        } else {
+            assertThat(row.time())
+                    .as("a derived row's time")
+                    .isEqualTo(row.stamp())
+                    .isGreaterThanOrEqualTo(watermark);
+        }
+        assertThat(row.isChange() || identities.add(row.identity()))
+                .as("%s is new", row.identity())
+                .isTrue();
+        results.add(
+                ofWindows || row.isChange()
+                        ? Values.concat(
+                                row.values(), new Object[] {row.change().label(), row.revision()})
+                        : row.values());
     }
 
     public List<String> lines() {
@@ -199,12 +240,10 @@ public final class Harness<I> implements AutoCloseable {
         for (Object[] row : results) {
             String key = Scenario.line(Arrays.copyOf(row, keyColumns));
             Object[] before =
-                    Change.DELETE.equals(row[row.length - 2])
-                            ? table.remove(key)
-                            : table.put(key, row);
+                    "delete".equals(row[row.length - 2]) ? table.remove(key) : table.put(key, row);
             assertThat(row[row.length - 1])
                     .isEqualTo(before == null ? 1 : (Long) before[row.length - 1] + 1);
-            assertThat(row[row.length - 2].equals(Change.INSERT)).isEqualTo(before == null);
+            assertThat(row[row.length - 2].equals("insert")).isEqualTo(before == null);
         }
         return table.values().stream()
                 .map(row -> Scenario.line(Arrays.copyOf(row, row.length - 2)))

@@ -4,8 +4,8 @@ import dev.weir.connector.Feed;
 import dev.weir.connector.Input;
 import dev.weir.connector.file.FileFeed;
 import dev.weir.core.row.Event;
-import dev.weir.job.Plan;
-import dev.weir.runtime.ledger.Positions;
+import dev.weir.core.row.Positions;
+import dev.weir.plan.Pipeline;
 import dev.weir.wire.Codec;
 import java.io.IOException;
 import java.io.Serializable;
@@ -38,13 +38,13 @@ public record Interrupted(FileFeed files, int checkpointAfter, int failAfter) im
     private static volatile boolean failed;
 
     /** With a negative {@code failAfter}, it stays at {@code checkpointAfter} for good. */
-    public static Plan inject(Plan plan, int checkpointAfter, int failAfter) {
+    public static Pipeline inject(Pipeline plan, int checkpointAfter, int failAfter) {
         READ.clear();
         awaited = Long.MAX_VALUE;
         checkpointed = false;
         failed = false;
         List<Input> inputs = new ArrayList<>(plan.inputs());
-        Input main = plan.main();
+        Input main = plan.inputs().get(0);
         inputs.set(
                 0,
                 new Input(
@@ -52,12 +52,11 @@ public record Interrupted(FileFeed files, int checkpointAfter, int failAfter) im
                         new Interrupted((FileFeed) main.origin(), checkpointAfter, failAfter),
                         main.layout(),
                         main.watermarkWait()));
-        return new Plan(
+        return new Pipeline(
                 plan.name(),
                 inputs,
-                plan.rowSteps(),
-                plan.last(),
-                plan.outputs(),
+                plan.written(),
+                plan.destinations(),
                 plan.flink(),
                 plan.outline());
     }

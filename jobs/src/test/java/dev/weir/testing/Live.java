@@ -2,13 +2,14 @@ package dev.weir.testing;
 
 import static org.awaitility.Awaitility.await;
 
+import dev.weir.compose.Composer;
+import dev.weir.compose.FlinkOptions;
 import dev.weir.format.json.JsonRows;
-import dev.weir.job.FlinkOptions;
-import dev.weir.job.Graph;
-import dev.weir.job.Plan;
-import dev.weir.job.PlanParser;
+import dev.weir.plan.Pipeline;
+import dev.weir.plan.Reach;
 import dev.weir.runtime.ledger.Observer;
 import dev.weir.runtime.ledger.Summary;
+import dev.weir.steps.Steps;
 import dev.weir.testkit.JsonLines;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -31,7 +32,7 @@ import org.awaitility.core.ThrowingRunnable;
 /** A job that runs on a local Flink while a test watches it. */
 public final class Live implements Observer, AutoCloseable {
 
-    private final Plan plan;
+    private final Pipeline plan;
     private final Map<String, List<String>> rows = new ConcurrentHashMap<>();
     private final Observer.Handle handle = Observer.Handle.register(this);
     private final JobClient client;
@@ -39,7 +40,7 @@ public final class Live implements Observer, AutoCloseable {
     private final AtomicInteger starts = new AtomicInteger();
     private final AtomicInteger checkpoints = new AtomicInteger();
 
-    public Live(Plan plan, Map<String, String> options) throws Exception {
+    public Live(Pipeline plan, Map<String, String> options) throws Exception {
         this.plan = plan;
         Map<String, String> all =
                 new HashMap<>(
@@ -61,16 +62,16 @@ public final class Live implements Observer, AutoCloseable {
         all.putAll(options);
         StreamExecutionEnvironment env =
                 StreamExecutionEnvironment.createLocalEnvironment(FlinkOptions.of(plan, all));
-        Graph.build(plan, env, handle);
+        Composer.build(plan, env, handle);
         client = env.executeAsync();
     }
 
-    public static Plan plan(String yaml, Path folder) throws IOException {
-        return PlanParser.read(
+    public static Pipeline plan(String yaml, Path folder) throws IOException {
+        return Steps.PARSER.read(
                 Files.writeString(folder.resolve("job.yaml"), yaml),
                 Map.of(),
                 Map.of(),
-                PlanParser.Reach.SERVERS);
+                Reach.SERVERS);
     }
 
     public static void eventually(ThrowingRunnable assertion) {
@@ -96,7 +97,7 @@ public final class Live implements Observer, AutoCloseable {
     @Override
     public void onRow(String output, Object[] row) {
         rows(output)
-                .add(new JsonRows(plan.writing(output).shape().schema(), plan.zone()).text(row));
+                .add(new JsonRows(plan.writing(output).output().schema(), plan.zone()).text(row));
     }
 
     /** The rows so far of an output that the job gives no home. */
@@ -106,7 +107,7 @@ public final class Live implements Observer, AutoCloseable {
     }
 
     public List<String> results(String... columns) {
-        return JsonLines.pick(List.copyOf(rows(Plan.RESULTS)), columns);
+        return JsonLines.pick(List.copyOf(rows(Pipeline.RESULTS)), columns);
     }
 
     public Summary summary() {

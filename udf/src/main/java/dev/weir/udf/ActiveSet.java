@@ -48,7 +48,11 @@ public final class ActiveSet extends AggregateFunction<String[], ActiveSet.State
             members.apply(
                     member,
                     new Placed(
-                            time.toEpochMilli(), 0, Boolean.TRUE.equals(active) ? 0 : 1, active));
+                            time.toEpochMilli(),
+                            0,
+                            Boolean.TRUE.equals(active) ? 0 : 1,
+                            null,
+                            active));
             state.write(members);
         }
     }

@@ -2,12 +2,13 @@ package dev.weir.udf;
 
 import dev.weir.core.aggregate.Aggregator;
 import dev.weir.core.alert.AlertRule;
+import dev.weir.core.alert.AlertSpec;
 import dev.weir.core.alert.Thresholds;
 import dev.weir.core.row.Time;
-import dev.weir.core.text.BadValue;
-import dev.weir.core.window.WindowGrid;
+import dev.weir.core.text.BadSetting;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.Map;
 import org.apache.flink.table.api.DataTypes;
 import org.apache.flink.table.types.inference.StaticArgument;
 
@@ -15,6 +16,10 @@ import org.apache.flink.table.types.inference.StaticArgument;
 public final class Alert extends RuleFunction {
 
     private static final long serialVersionUID = 1L;
+
+    /** The names here of the job file's settings. */
+    private static final Map<String, String> ARGUMENTS =
+            Map.of("value", "value_column", "every", "judge_every", "clear-below", "clear_below");
 
     @Override
     List<StaticArgument> signature() {
@@ -36,14 +41,9 @@ public final class Alert extends RuleFunction {
         TableArgument table = arguments.timedTable("time_column");
         int value = arguments.column("value_column", table.schema().names());
         SqlColumn column = table.columns().get(value);
-        if (!column.type().isNumber()) {
-            throw arguments.wrong(
-                    "value_column", "it must be a number, but is a " + column.sqlType());
-        }
+
         Double clearBelow = arguments.has("clear_below") ? arguments.number("clear_below") : null;
-        if (clearBelow != null && clearBelow > arguments.number("above")) {
-            throw arguments.wrong("clear_below", "it must not be higher than above");
-        }
+
         Thresholds thresholds =
                 new Thresholds(
                         arguments.has("min_samples")
@@ -56,21 +56,20 @@ public final class Alert extends RuleFunction {
                                 ? arguments.positiveMillis("no_data_after")
                                 : Time.FOREVER);
         try {
-            WindowGrid grid =
-                    WindowGrid.sliding(
-                            arguments.positiveMillis("average_over"),
-                            arguments.positiveMillis("judge_every"));
+            AlertRule rule =
+                    AlertSpec.of(
+                                    arguments.positiveMillis("average_over"),
+                                    arguments.positiveMillis("judge_every"),
+                                    thresholds)
+                            .rule(new int[0], value, column.type());
             List<SqlColumn> results =
                     List.of(
                             SqlColumn.text("state"),
                             table.timeColumn().named("at"),
                             column.aggregated("average", Aggregator.AVG));
-            return new Call(
-                    new AlertRule(new int[0], value, column.type(), grid, thresholds),
-                    table,
-                    results);
-        } catch (BadValue e) {
-            throw arguments.wrong("judge_every", e.reason());
+            return new Call(rule, table, results);
+        } catch (BadSetting e) {
+            throw arguments.wrong(ARGUMENTS.getOrDefault(e.setting(), e.setting()), e.reason());
         }
     }
 }

@@ -2,7 +2,7 @@ package dev.weir.udf;
 
 import dev.weir.core.join.JoinRule;
 import dev.weir.core.row.Event;
-import dev.weir.core.rule.Change;
+import dev.weir.core.row.Values;
 import dev.weir.core.rule.KeyContext;
 import dev.weir.core.rule.Rule;
 import dev.weir.core.window.SessionRule;
@@ -48,8 +48,14 @@ record Call(Rule<?> rule, TableArgument table, List<SqlColumn> results) implemen
         return DataTypes.ROW(fields);
     }
 
-    Row result(@Nullable Object[] values) {
-        Row row = blank(Change.INSERT);
+    Row result(Event result) {
+        @Nullable Object[] values =
+                isRevised()
+                        ? Values.concat(
+                                result.values(),
+                                new Object[] {result.change().label(), result.revision()})
+                        : result.values();
+        Row row = blank(result.change().label());
         for (int i = 0; i < results.size(); i++) {
             // Both rows of a pair have every column, each with nulls in the other's.
             row.setField(

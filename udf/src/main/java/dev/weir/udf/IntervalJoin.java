@@ -3,7 +3,8 @@ package dev.weir.udf;
 import dev.weir.core.join.Bounds;
 import dev.weir.core.join.JoinColumns;
 import dev.weir.core.join.JoinRule;
-import dev.weir.core.text.Names;
+import dev.weir.core.join.JoinSpec;
+import dev.weir.core.text.BadSetting;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Locale;
@@ -14,7 +15,6 @@ import org.apache.flink.table.types.inference.StaticArgument;
 public final class IntervalJoin extends RuleFunction {
 
     private static final long serialVersionUID = 1L;
-    private static final List<String> TYPES = List.of("inner", "left", "right", "full");
 
     @Override
     List<StaticArgument> signature() {
@@ -37,25 +37,22 @@ public final class IntervalJoin extends RuleFunction {
                         arguments.millis("lower_bound"),
                         arguments.millis("upper_bound"),
                         arguments.millisOrZero("allowed_lateness"));
-        if (bounds.lower() > bounds.upper()) {
-            throw arguments.wrong("lower_bound", "it must not be greater than upper_bound");
-        }
+
         String type =
                 arguments.has("join_type")
                         ? arguments.literal("join_type", String.class).toLowerCase(Locale.ROOT)
                         : "inner";
-        if (!TYPES.contains(type)) {
-            throw arguments.wrong("join_type", Names.unknown("join type", type, TYPES));
-        }
+
         JoinColumns columns =
                 JoinColumns.of(table.schema(), new int[0], table.schema(), new int[0]);
-        return new Call(
-                new JoinRule(
-                        columns,
-                        bounds,
-                        type.equals("left") || type.equals("full"),
-                        type.equals("right") || type.equals("full")),
-                table,
-                table.columns());
+        try {
+            return new Call(
+                    new JoinRule(columns, JoinSpec.of(bounds, type, false)),
+                    table,
+                    table.columns());
+        } catch (BadSetting e) {
+            throw arguments.wrong(
+                    e.setting().equals("type") ? "join_type" : "lower_bound", e.reason());
+        }
     }
 }

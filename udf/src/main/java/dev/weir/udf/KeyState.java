@@ -182,18 +182,18 @@ final class KeyState implements KeyContext {
     }
 
     @Override
-    public void emit(@Nullable Object[] result) {
+    public void emit(Event result) {
         out.accept(call.result(result));
     }
 
     @Override
-    public void emit(@Nullable Object[] result, Event row, @Nullable Event partner) {
-        emit(result);
+    public long ticket() {
+        throw new UnsupportedOperationException("No SQL function's rule takes tickets");
     }
 
     @Override
     public void forward(Event row) {
-        emit(row.values());
+        emit(row);
     }
 
     @Override

@@ -1,6 +1,6 @@
 package dev.weir.udf;
 
-import java.util.List;
+import dev.weir.core.window.WindowSpec;
 
 /** WEIR_SESSION: windows that end after a gap without rows. */
 public final class Session extends WindowFunction {
@@ -8,7 +8,7 @@ public final class Session extends WindowFunction {
     private static final long serialVersionUID = 1L;
 
     @Override
-    List<String> lengths() {
-        return List.of("gap");
+    WindowSpec.Kind kind() {
+        return WindowSpec.Kind.SESSION;
     }
 }

@@ -1,8 +1,6 @@
 package dev.weir.udf;
 
-import dev.weir.core.text.BadValue;
-import dev.weir.core.window.WindowGrid;
-import java.util.List;
+import dev.weir.core.window.WindowSpec;
 
 /** WEIR_SLIDE: windows of one size, which start every slide. */
 public final class Slide extends WindowFunction {
@@ -10,13 +8,7 @@ public final class Slide extends WindowFunction {
     private static final long serialVersionUID = 1L;
 
     @Override
-    List<String> lengths() {
-        return List.of("size", "slide");
-    }
-
-    @Override
-    WindowGrid grid(Arguments arguments) throws BadValue {
-        return WindowGrid.sliding(
-                arguments.positiveMillis("size"), arguments.positiveMillis("slide"));
+    WindowSpec.Kind kind() {
+        return WindowSpec.Kind.SLIDING;
     }
 }

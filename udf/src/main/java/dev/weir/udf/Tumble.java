@@ -1,6 +1,6 @@
 package dev.weir.udf;
 
-import java.util.List;
+import dev.weir.core.window.WindowSpec;
 
 /** WEIR_TUMBLE: windows of one size, end to end. */
 public final class Tumble extends WindowFunction {
@@ -8,7 +8,7 @@ public final class Tumble extends WindowFunction {
     private static final long serialVersionUID = 1L;
 
     @Override
-    List<String> lengths() {
-        return List.of("size");
+    WindowSpec.Kind kind() {
+        return WindowSpec.Kind.TUMBLING;
     }
 }

@@ -5,10 +5,9 @@ import dev.weir.core.aggregate.Aggregates;
 import dev.weir.core.row.Schema;
 import dev.weir.core.row.Time;
 import dev.weir.core.rule.Rule;
+import dev.weir.core.text.BadSetting;
 import dev.weir.core.text.BadValue;
-import dev.weir.core.window.SessionRule;
-import dev.weir.core.window.WindowGrid;
-import dev.weir.core.window.WindowRule;
+import dev.weir.core.window.WindowSpec;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -30,18 +29,13 @@ public abstract class WindowFunction extends RuleFunction {
 
     WindowFunction() {}
 
-    /** The names of the arguments that give the windows' lengths. */
-    abstract List<String> lengths();
-
-    WindowGrid grid(Arguments arguments) throws BadValue {
-        return WindowGrid.tumbling(arguments.positiveMillis("size"));
-    }
+    abstract WindowSpec.Kind kind();
 
     @Override
     List<StaticArgument> signature() {
         List<StaticArgument> signature =
                 new ArrayList<>(List.of(Arguments.table(), Arguments.column("time_column", false)));
-        lengths().forEach(name -> signature.add(Arguments.interval(name, false)));
+        kind().lengths().forEach(name -> signature.add(Arguments.interval(name, false)));
         signature.add(StaticArgument.scalar("aggregates", DataTypes.STRING(), false));
         signature.add(Arguments.interval("allowed_lateness", true));
         return signature;
@@ -72,20 +66,16 @@ public abstract class WindowFunction extends RuleFunction {
     }
 
     private Rule<?> rule(Arguments arguments, Aggregates aggregates, ZoneId zone) {
-        long lateness = arguments.millisOrZero("allowed_lateness");
-        if (lengths().contains("gap")) {
-            return new SessionRule(
-                    NO_KEY, arguments.positiveMillis("gap"), lateness, aggregates, true);
-        }
+        List<Long> lengths = kind().lengths().stream().map(arguments::positiveMillis).toList();
         try {
-            WindowGrid grid = grid(arguments);
-            return new WindowRule(
-                    NO_KEY,
-                    arguments.millis("size") % Time.DAY == 0 ? grid.in(zone) : grid,
-                    lateness,
-                    aggregates);
-        } catch (BadValue e) {
-            throw arguments.wrong(lengths().get(1), e.reason());
+            return WindowSpec.of(
+                            kind(),
+                            lengths,
+                            arguments.millisOrZero("allowed_lateness"),
+                            lengths.get(0) % Time.DAY == 0 ? zone : ZoneOffset.UTC)
+                    .rule(NO_KEY, aggregates, true);
+        } catch (BadSetting e) {
+            throw arguments.wrong(e.setting(), e.reason());
         }
     }
 

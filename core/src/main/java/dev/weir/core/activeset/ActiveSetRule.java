@@ -1,10 +1,11 @@
 package dev.weir.core.activeset;
 
 import dev.weir.core.row.BytesIn;
+import dev.weir.core.row.Change;
 import dev.weir.core.row.Event;
+import dev.weir.core.row.Identity;
 import dev.weir.core.row.Key;
 import dev.weir.core.row.Time;
-import dev.weir.core.rule.Change;
 import dev.weir.core.rule.KeyContext;
 import dev.weir.core.rule.Page;
 import dev.weir.core.rule.Rule;
@@ -31,35 +32,40 @@ public record ActiveSetRule(ChangeColumns columns, long ttl) implements Rule<Eve
         }
         context.use(row);
         Roster roster = context.get(0) instanceof Roster stored ? stored : new Roster();
-        expire(roster, context.stampOf(row), context);
+        long stamp = context.stampOf(row);
+        expire(roster, stamp, Time.NONE, context);
         if (roster.apply(change, ttl)) {
-            context.emit(Change.upsert(result(roster, context), ++roster.revision));
+            roster.revision++;
+            send(roster, Math.max(roster.newest, stamp), Change.upsert(roster.revision), context);
         }
-        expire(roster, context.stampOf(row), context);
+        expire(roster, stamp, stamp, context);
         roster.store(context);
     }
 
     @Override
     public void onDue(long id, Page page, long now, KeyContext context) {
-        expire((Roster) page, now, context);
+        expire((Roster) page, now, Time.NONE, context);
         ((Roster) page).store(context);
     }
 
-    private static void expire(Roster roster, long watermark, KeyContext context) {
+    /** A delete has the time at which the key expired, or {@code notBefore}. */
+    private static void expire(Roster roster, long watermark, long notBefore, KeyContext context) {
         if (context.ended()) {
             roster.expires = Time.END;
         } else if (roster.hasExpired(watermark)) {
             if (roster.revision > 0) {
-                context.emit(Change.delete(result(roster, context), roster.revision + 1));
+                roster.revision++;
+                send(roster, Math.max(roster.expires - 1, notBefore), Change.DELETE, context);
             }
             roster.forget();
         }
     }
 
-    private static @Nullable Object[] result(Roster roster, KeyContext context) {
-        @Nullable Object[] row = context.key().startRow(1 + Change.COLUMNS.size());
-        row[context.key().values().length] = roster.members.active();
-        return row;
+    private static void send(Roster roster, long time, Change change, KeyContext context) {
+        @Nullable Object[] key = context.key().values();
+        @Nullable Object[] row = context.key().startRow(1);
+        row[key.length] = roster.members.active();
+        context.emit(Event.changed(Identity.of(key), time, row, change, roster.revision));
     }
 
     @Override

@@ -9,6 +9,7 @@ import dev.weir.core.rule.Page;
 import dev.weir.core.rule.Rule;
 import java.time.ZoneId;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Gives each row of a second input the list as of its own time. Both inputs are replayed in time
@@ -22,12 +23,12 @@ public record AttachRule(ChangeColumns columns, int[] attachedKey, long ttl)
 
     @Override
     public Key keyOf(Event row) {
-        return Key.matching(row, row.input() == 0 ? columns.key() : attachedKey);
+        return Key.matching(row, row.isSecond() ? attachedKey : columns.key());
     }
 
     @Override
     public void onInput(Event row, KeyContext context) {
-        boolean isChange = row.input() == 0;
+        boolean isChange = !row.isSecond();
         Event held = isChange ? columns.change(row, context) : row;
         if (held == null) {
             return;
@@ -64,10 +65,9 @@ public record AttachRule(ChangeColumns columns, int[] attachedKey, long ttl)
             if (isChange) {
                 roster.apply(row, ttl);
             } else {
+                @Nullable Object[] list = {roster.members.active()};
                 context.emit(
-                        Values.concat(row.values(), new Object[] {roster.members.active()}),
-                        row,
-                        null);
+                        Event.joined(null, row, row.time(), Values.concat(row.values(), list)));
             }
         }
         if (roster.hasExpired(now)) {

@@ -14,12 +14,7 @@ public record ChangeColumns(int[] key, int member, int active) implements Serial
             context.reject(row, "the row names no member");
             return null;
         }
-        return Event.row(
-                row.input(),
-                row.partition(),
-                row.offset(),
-                row.time(),
-                row.stamp(),
-                new @Nullable Object[] {row.value(member), row.value(active)});
+        return row.stored(
+                row.stamp(), new @Nullable Object[] {row.value(member), row.value(active)});
     }
 }

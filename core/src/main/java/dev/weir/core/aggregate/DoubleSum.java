@@ -3,14 +3,21 @@ package dev.weir.core.aggregate;
 import dev.weir.core.row.BytesIn;
 import dev.weir.core.row.BytesOut;
 import dev.weir.core.row.Event;
+import java.math.BigDecimal;
 import org.jspecify.annotations.Nullable;
 
-/** {@code sum} or {@code avg} of doubles. The last digits depend on the order of the values. */
+/**
+ * {@code sum} or {@code avg} of doubles. The sum is kept exactly and rounded once, so that no later
+ * filter can tell the order of the values. Two doubles hold it unless the values span more than
+ * about 30 decimal digits; a BigDecimal takes the rest.
+ */
 final class DoubleSum implements Accumulator {
 
     private final boolean average;
     private long count;
-    private double sum;
+    private double high;
+    private double low;
+    private @Nullable BigDecimal carry;
 
     DoubleSum(boolean average) {
         this.average = average;
@@ -19,18 +26,59 @@ final class DoubleSum implements Accumulator {
     @Override
     public void add(Object value, Event row) {
         count++;
-        sum += (Double) value;
+        addExactly((Double) value);
     }
 
     @Override
     public void merge(Accumulator other) {
-        count += ((DoubleSum) other).count;
-        sum += ((DoubleSum) other).sum;
+        DoubleSum sum = (DoubleSum) other;
+        count += sum.count;
+        addExactly(sum.high);
+        addExactly(sum.low);
+        if (sum.carry != null) {
+            addCarry(sum.carry);
+        }
+    }
+
+    private void addExactly(double value) {
+        double newHigh = high + value;
+        double error = roundingError(high, value, newHigh);
+        double newLow = low + error;
+        double rest = roundingError(low, error, newLow);
+        if (Double.isFinite(rest)) {
+            high = newHigh;
+            low = newLow;
+            if (rest != 0) {
+                addCarry(new BigDecimal(rest));
+            }
+        } else if (Double.isFinite(value) && Double.isFinite(high)) {
+            addCarry(new BigDecimal(value));
+        } else {
+            // SQL can give an infinity, and state of 0.1.0 can hold one.
+            high = Double.NaN;
+        }
+    }
+
+    /** What the rounded sum of two doubles lacks, exactly (Knuth's two-sum). */
+    private static double roundingError(double first, double second, double sum) {
+        double ofSecond = sum - first;
+        return (first - (sum - ofSecond)) + (second - ofSecond);
+    }
+
+    private void addCarry(BigDecimal value) {
+        carry = carry == null ? value : carry.add(value);
+    }
+
+    private double sum() {
+        return carry == null || !Double.isFinite(high)
+                ? high + low
+                : carry.add(new BigDecimal(high)).add(new BigDecimal(low)).doubleValue();
     }
 
     @Override
     public @Nullable Object result() {
-        if (count == 0 || overflowed()) {
+        double sum = sum();
+        if (count == 0 || !Double.isFinite(sum)) {
             return null;
         }
         return average ? sum / count : sum;
@@ -38,18 +86,29 @@ final class DoubleSum implements Accumulator {
 
     @Override
     public boolean overflowed() {
-        return !Double.isFinite(sum);
+        return !Double.isFinite(sum());
     }
 
+    /** A negative count says that more than one double follows. */
     @Override
     public void write(BytesOut out) {
-        out.writeLong(count);
-        out.writeDouble(sum);
+        boolean plain = low == 0 && carry == null;
+        out.writeLong(plain ? count : -count);
+        out.writeDouble(high);
+        if (!plain) {
+            out.writeDouble(low);
+            out.writeValue(carry);
+        }
     }
 
     @Override
     public void read(BytesIn in) {
         count = in.readLong();
-        sum = in.readDouble();
+        high = in.readDouble();
+        if (count < 0) {
+            count = -count;
+            low = in.readDouble();
+            carry = (BigDecimal) in.readValue();
+        }
     }
 }

@@ -8,6 +8,7 @@ import dev.weir.core.aggregate.Aggregates;
 import dev.weir.core.aggregate.Aggregator;
 import dev.weir.core.row.BytesIn;
 import dev.weir.core.row.Event;
+import dev.weir.core.row.Identity;
 import dev.weir.core.row.Key;
 import dev.weir.core.row.Schema;
 import dev.weir.core.row.Time;
@@ -132,8 +133,13 @@ public final class AlertRule implements Rule<Event>, SlicedWindows.Listener {
     }
 
     private static void send(String state, long at, @Nullable Object average, KeyContext context) {
+        @Nullable Object[] identity =
+                Values.concat(context.key().values(), new Object[] {state, at});
         context.emit(
-                Values.concat(context.key().values(), new @Nullable Object[] {state, at, average}));
+                Event.derived(
+                        Identity.of(identity),
+                        at,
+                        Values.concat(identity, new @Nullable Object[] {average})));
     }
 
     private Watch watch(KeyContext context) {

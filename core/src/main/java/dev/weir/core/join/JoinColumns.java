@@ -3,7 +3,6 @@ package dev.weir.core.join;
 import dev.weir.core.row.Column;
 import dev.weir.core.row.Event;
 import dev.weir.core.row.Schema;
-import dev.weir.core.row.Type;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -32,7 +31,7 @@ public record JoinColumns(int[] leftKey, int[] rightKey, int[] leftRest, int[] r
             columns.add(
                     new Column(
                             left.name(leftKey[i]),
-                            wider(left.type(leftKey[i]), right.type(rightKey[i]))));
+                            left.type(leftKey[i]).widenedTo(right.type(rightKey[i]))));
         }
         List<String> rightNames = right.select(rightRest).names();
         for (Column column : left.select(leftRest).columns()) {
@@ -48,15 +47,6 @@ public record JoinColumns(int[] leftKey, int[] rightKey, int[] leftRest, int[] r
                             : column);
         }
         return new Schema(columns);
-    }
-
-    private static Type wider(Type first, Type second) {
-        if (first.equals(second)) {
-            return first;
-        }
-        return first.isInteger()
-                ? Type.BIGINT
-                : Type.decimal(Type.MAX_PRECISION, Math.max(first.scale(), second.scale()));
     }
 
     @Nullable Object[] row(@Nullable Event left, @Nullable Event right) {

@@ -12,11 +12,12 @@ import dev.weir.core.rule.Rule;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The interval join; input 0 is the left. A pair matches if it is within the bounds and neither
- * row's stamp is past the other's expiry. A row with {@code time + lateness < stamp} is late: it
- * still matches what remains, and is never called unmatched.
+ * The interval join; the first input is the left. A pair matches if it is within the bounds and
+ * neither row's stamp is past the other's expiry. A row with {@code time + lateness < stamp} is
+ * late: it still matches what remains, and is never called unmatched.
  *
  * <p>Between 0 and 5 min, an order at 10:00 matches a payment at 10:05 stamped up to 10:05, and is
  * called unmatched at watermark 10:05:00.001.
@@ -60,24 +61,21 @@ public final class JoinRule implements Rule<Event> {
     }
 
     private final JoinColumns columns;
+    private final JoinSpec spec;
     private final Bounds bounds;
-    private final boolean keepLeft;
-    private final boolean keepRight;
     private final long pageLength;
 
-    /** {@code keepLeft} and {@code keepRight} say whose unmatched rows are results. */
-    public JoinRule(JoinColumns columns, Bounds bounds, boolean keepLeft, boolean keepRight) {
+    public JoinRule(JoinColumns columns, JoinSpec spec) {
         this.columns = columns;
-        this.bounds = bounds;
-        this.keepLeft = keepLeft;
-        this.keepRight = keepRight;
+        this.spec = spec;
+        this.bounds = spec.bounds();
         this.pageLength =
                 Math.max(SHORTEST_PAGE, WIDTHS_PER_PAGE * (bounds.upper() - bounds.lower()));
     }
 
     @Override
     public Key keyOf(Event row) {
-        return Key.matching(row, row.input() == 0 ? columns.leftKey() : columns.rightKey());
+        return Key.matching(row, row.isSecond() ? columns.rightKey() : columns.leftKey());
     }
 
     /** Right rows are shifted, so that most pairs share a page. */
@@ -87,18 +85,8 @@ public final class JoinRule implements Rule<Event> {
 
     @Override
     public void onInput(Event input, KeyContext context) {
-        boolean left = input.input() == 0;
-        Event row =
-                new Event(
-                        input.input(),
-                        input.partition(),
-                        input.offset(),
-                        input.time(),
-                        context.stampOf(input),
-                        input.values(),
-                        input.status(),
-                        null,
-                        null);
+        boolean left = !input.isSecond();
+        Event row = input.stored(context.stampOf(input), input.values());
         boolean late = row.time() + bounds.lateness() < row.stamp();
         if (late) {
             context.late(
@@ -133,7 +121,7 @@ public final class JoinRule implements Rule<Event> {
                         && partner.row.stamp() <= bounds.expiry(left, row.time())) {
                     Event leftRow = left ? row : partner.row;
                     Event rightRow = left ? partner.row : row;
-                    context.emit(columns.row(leftRow, rightRow), leftRow, rightRow);
+                    emit(leftRow, rightRow, spec.timeOfPair(leftRow, rightRow), context);
                     matched = true;
                     if (!partner.settled) {
                         partner.settled = true;
@@ -162,14 +150,16 @@ public final class JoinRule implements Rule<Event> {
             return;
         }
         if (stored.row.status() != Event.Status.UNMATCHED) {
-            context.count(stored.row.input(), Figure.UNMATCHED, 1);
+            context.count(stored.row.origin(), Figure.UNMATCHED, 1);
         }
-        if (left ? keepLeft : keepRight) {
-            context.emit(
-                    left ? columns.row(stored.row, null) : columns.row(null, stored.row),
-                    stored.row,
-                    null);
+        if (left ? spec.keepLeft() : spec.keepRight()) {
+            Event row = stored.row;
+            emit(left ? row : null, left ? null : row, spec.timeOfUnmatched(left, row), context);
         }
+    }
+
+    private void emit(@Nullable Event left, @Nullable Event right, long time, KeyContext context) {
+        context.emit(Event.joined(left, right, time, columns.row(left, right)));
     }
 
     private void store(long id, Rows page, KeyContext context) {
@@ -185,6 +175,11 @@ public final class JoinRule implements Rule<Event> {
         return side.all().isEmpty()
                 ? Time.END
                 : bounds.expiry(left, side.all().get(0).row.time()) + 1;
+    }
+
+    @Override
+    public long hold() {
+        return spec.hold();
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.weir.core.lookup;
 import dev.weir.core.row.Event;
 import dev.weir.core.row.Values;
 import java.io.Serializable;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,13 +15,20 @@ public record Enrichment(String table, int width, boolean required) implements S
 
     /** The row with the taken values; for a miss, with nulls and marked, or rejected. */
     public Event apply(Event row, @Nullable Object @Nullable [] taken) {
+        if (row.change().removes()) {
+            return row.withValues(padded(row));
+        }
         if (taken != null) {
             return row.withValues(Values.concat(row.values(), taken));
         }
         if (required) {
             return row.rejected("its key is not in " + table + ", and the lookup is required");
         }
-        return row.withValues(Values.concat(row.values(), new Object[width]))
-                .withStatus(Event.Status.UNMATCHED);
+        return row.withValues(padded(row)).withStatus(Event.Status.UNMATCHED);
+    }
+
+    /** The row's values, and nulls for the taken columns. */
+    public @Nullable Object[] padded(Event row) {
+        return Arrays.copyOf(row.values(), row.values().length + width);
     }
 }

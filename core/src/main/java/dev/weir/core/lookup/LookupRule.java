@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.row.BytesIn;
 import dev.weir.core.row.BytesOut;
+import dev.weir.core.row.Change;
 import dev.weir.core.row.Event;
 import dev.weir.core.row.Key;
 import dev.weir.core.row.Placed;
@@ -24,11 +25,11 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps a table by key, and adds its columns to the rows of input 0.
+ * Keeps a table by key, and adds its columns to the rows of its first input.
  *
  * <p>The table's input sends no watermark until it is loaded. Rows that come before that are stored
- * as pages whose due times lie before {@link Time#START} and follow their positions, so the first
- * watermark releases them in the order in which they were read.
+ * as pages whose due times lie before {@link Time#START} and follow their tickets, so the first
+ * watermark releases them in the order in which they came.
  */
 public record LookupRule(
         int[] rowKey, int[] tableKey, int[] take, Enrichment enrichment, Table table)
@@ -44,7 +45,9 @@ public record LookupRule(
     public record Table(boolean versioned, boolean live, boolean growing) implements Serializable {}
 
     private static final long VERSIONS = 0;
-    private static final int OFFSET_BITS = 44;
+
+    /** Above every id of 0.1.0, which made them of positions, and still due before START. */
+    private static final long FIRST_WAITING = 1L << 61;
 
     /** By the time from which each holds. A deleted version has no values. */
     private static final class Versions implements Page {
@@ -96,28 +99,34 @@ public record LookupRule(
 
     @Override
     public Key keyOf(Event row) {
-        return Key.matching(row, row.input() == 0 ? rowKey : tableKey);
+        return Key.matching(row, row.isSecond() ? tableKey : rowKey);
     }
 
     @Override
     public void onInput(Event row, KeyContext context) {
-        if (row.input() != 0) {
+        if (row.isSecond()) {
             update(row, context);
             return;
         }
-        long position = 1 + ((long) row.partition() << OFFSET_BITS | row.offset());
+
         if (table.versioned && table.growing && !context.ended()) {
             // It waits until no version of its time can still come, and is stamped with that time.
             long stamp = Math.max(row.time(), context.stampOf(row));
-            context.put(position, new Waiting(row.withStamp(stamp), stamp + 1));
+            context.put(
+                    FIRST_WAITING + context.ticket(), new Waiting(row.withStamp(stamp), stamp + 1));
         } else if (context.watermark() < Time.START) {
-            context.put(position, new Waiting(row, Time.NONE + position));
+            long id = FIRST_WAITING + context.ticket();
+            context.put(id, new Waiting(row, Time.NONE + id));
         } else {
             enrich(row, context);
         }
     }
 
     private void update(Event entry, KeyContext context) {
+        if (entry.change() == Change.WITHDRAW) {
+            context.remove(VERSIONS);
+            return;
+        }
         if (context.key().hasNull()) {
             context.settle(entry, Figure.FILTERED);
             return;
@@ -133,7 +142,7 @@ public record LookupRule(
         } else {
             context.use(entry);
         }
-        if (!entry.isRow() && !table.versioned) {
+        if ((!entry.isRow() || entry.change().removes()) && !table.versioned) {
             context.remove(VERSIONS);
             return;
         }
@@ -141,9 +150,14 @@ public record LookupRule(
                 context.get(VERSIONS) instanceof Versions stored ? stored : new Versions();
         List<@Nullable Object> taken =
                 entry.isRow() ? Arrays.asList(Values.select(entry.values(), take)) : null;
-        if (versions.put(Placed.at(table.versioned ? entry.time() : 0, entry, taken)) != null
-                && !table.live) {
+        Placed version = Placed.at(table.versioned ? entry.time() : 0, entry, taken);
+        Placed replaced = versions.put(version);
+        if (replaced != null && !table.live && !entry.isChange()) {
             context.warn("a key repeats in " + enrichment.table() + ", and its last row is used");
+            if (replaced.compareTo(version) > 0) {
+                // A stream's rows come from several subtasks, in any order.
+                versions.put(replaced);
+            }
         }
         context.put(VERSIONS, versions);
     }
@@ -169,6 +183,9 @@ public record LookupRule(
             context.forward(enriched);
         } else {
             context.reject(enriched, requireNonNull(enriched.reason()));
+            if (row.isChange()) {
+                context.forward(row.withdrawn(enrichment.padded(row)));
+            }
         }
     }
 

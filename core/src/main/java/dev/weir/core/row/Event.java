@@ -1,20 +1,24 @@
 package dev.weir.core.row;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.Comparator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One record of an input. Nothing changes its values once it is made.
+ * One record of an input, or a row that a step has derived. Nothing changes its values once it is
+ * made.
  *
- * @param input the input's number in the job
- * @param partition the Kafka partition, or the file's number in name order
- * @param offset the Kafka offset, or the line
- * @param stamp its partition's watermark just before it
+ * @param origin twice its {@link #lane}, plus one at a step's second input
+ * @param partition the Kafka partition, or the file's number in name order; 0 if derived
+ * @param offset the Kafka offset, or the line; if derived, the revision of a change or 0
+ * @param stamp its partition's watermark just before it; if derived, its time or later
  * @param raw the record as read; kept only if it is rejected or a later step could reject it
  * @param reason why it is rejected
+ * @param identity null unless it is derived
  */
 public record Event(
-        int input,
+        int origin,
         int partition,
         long offset,
         long time,
@@ -22,7 +26,9 @@ public record Event(
         @Nullable Object[] values,
         Status status,
         byte @Nullable [] raw,
-        @Nullable String reason) {
+        @Nullable String reason,
+        Change change,
+        @Nullable Identity identity) {
 
     /** What is known of a record before its fate is counted. The order is a stored format. */
     public enum Status {
@@ -36,22 +42,89 @@ public record Event(
 
     /** Breaks ties in event time. */
     public static final Comparator<Event> BY_POSITION =
-            Comparator.comparingInt(Event::partition).thenComparingLong(Event::offset);
+            Comparator.comparingInt(Event::lane)
+                    .thenComparingInt(Event::partition)
+                    .thenComparing(Event::identity, Comparator.nullsFirst(Identity::compareTo))
+                    .thenComparingLong(Event::offset);
 
     private static final Status[] STATUSES = Status.values();
+    private static final Change[] CHANGES = Change.values();
+
+    /** The stored flags: whether raw text and a reason follow, two bits of status, and this. */
+    private static final int DERIVED = 8;
 
     public static Event row(
-            int input,
+            int origin,
             int partition,
             long offset,
             long time,
             long stamp,
             @Nullable Object[] values) {
-        return new Event(input, partition, offset, time, stamp, values, Status.ROW, null, null);
+        return new Event(
+                origin,
+                partition,
+                offset,
+                time,
+                stamp,
+                values,
+                Status.ROW,
+                null,
+                null,
+                Change.APPEND,
+                null);
+    }
+
+    /** A record as a source has read it, before it is stamped. */
+    public static Event record(
+            int partition,
+            long offset,
+            long time,
+            @Nullable Object[] values,
+            Status status,
+            byte @Nullable [] raw) {
+        return new Event(
+                0,
+                partition,
+                offset,
+                time,
+                Time.START,
+                values,
+                status,
+                raw,
+                null,
+                Change.APPEND,
+                null);
+    }
+
+    /** A derived row that never changes. */
+    public static Event derived(Identity identity, long time, @Nullable Object[] values) {
+        return changed(identity, time, values, Change.APPEND, 0);
+    }
+
+    /** The result of two rows, or of one that has no partner. */
+    public static Event joined(
+            @Nullable Event left, @Nullable Event right, long time, @Nullable Object[] values) {
+        return derived(Identity.ofPair(left, right), time, values);
+    }
+
+    /** A change to the row that a table has under a key. */
+    public static Event changed(
+            Identity key, long time, @Nullable Object[] values, Change change, long revision) {
+        return new Event(0, 0, revision, time, time, values, Status.ROW, null, null, change, key);
     }
 
     public @Nullable Object value(int column) {
         return values[column];
+    }
+
+    /** The number of the member of a union that it came through; 0 in any other stream. */
+    public int lane() {
+        return origin >> 1;
+    }
+
+    /** Whether it came to a step of two inputs through the second. */
+    public boolean isSecond() {
+        return (origin & 1) == 1;
     }
 
     /** Whether it is a row, and so has a time that moves the watermark. */
@@ -59,46 +132,124 @@ public record Event(
         return status == Status.ROW || status == Status.UNMATCHED;
     }
 
+    /** Whether it revises a table, so that a row step may not just drop it. */
+    public boolean isChange() {
+        return change != Change.APPEND;
+    }
+
+    /** Of a table's row, from 1. */
+    public long revision() {
+        return isChange() ? offset : 1;
+    }
+
+    /** The key of a table's row. */
+    public Key tableKey() {
+        return new Key(requireNonNull(identity).parts().toArray());
+    }
+
+    public Event withOrigin(int lane, boolean second) {
+        int newOrigin = 2 * lane + (second ? 1 : 0);
+        return newOrigin == origin
+                ? this
+                : new Event(
+                        newOrigin, partition, offset, time, stamp, values, status, raw, reason,
+                        change, identity);
+    }
+
     public Event withStamp(long newStamp) {
         return newStamp == stamp
                 ? this
-                : new Event(input, partition, offset, time, newStamp, values, status, raw, reason);
+                : new Event(
+                        origin, partition, offset, time, newStamp, values, status, raw, reason,
+                        change, identity);
     }
 
     public Event withValues(@Nullable Object[] newValues) {
-        return new Event(input, partition, offset, time, stamp, newValues, status, raw, reason);
+        return new Event(
+                origin, partition, offset, time, stamp, newValues, status, raw, reason, change,
+                identity);
     }
 
     public Event withStatus(Status newStatus) {
-        return new Event(input, partition, offset, time, stamp, values, newStatus, raw, reason);
+        return new Event(
+                origin, partition, offset, time, stamp, values, newStatus, raw, reason, change,
+                identity);
+    }
+
+    public Event withChange(Change newChange, long revision) {
+        return new Event(
+                origin, partition, revision, time, stamp, values, status, raw, reason, newChange,
+                identity);
+    }
+
+    /** The same for state, where nothing can reject it any more. */
+    public Event stored(long newStamp, @Nullable Object[] newValues) {
+        return new Event(
+                origin, partition, offset, time, newStamp, newValues, status, null, null, change,
+                identity);
     }
 
     public Event rejected(String why) {
-        return new Event(input, partition, offset, time, stamp, values, Status.REJECTED, raw, why);
+        return new Event(
+                origin,
+                partition,
+                offset,
+                time,
+                stamp,
+                values,
+                Status.REJECTED,
+                raw,
+                why,
+                change,
+                identity);
+    }
+
+    /** What goes on in the place of a change that a row step has filtered or rejected. */
+    public Event withdrawn(@Nullable Object[] newValues) {
+        return new Event(
+                origin,
+                partition,
+                offset,
+                time,
+                stamp,
+                newValues,
+                Status.ROW,
+                null,
+                null,
+                Change.WITHDRAW,
+                identity);
     }
 
     /** Roughly the bytes that it takes on the heap. */
     public int weight() {
-        return 64 + Values.weight(values) + (raw == null ? 0 : raw.length);
+        return 72
+                + Values.weight(values)
+                + (raw == null ? 0 : raw.length)
+                + (identity == null ? 0 : identity.weight());
     }
 
     public void write(BytesOut out) {
         boolean annotated = raw != null || reason != null;
-        out.writeLong(input);
+        out.writeLong(origin);
         out.writeLong(partition);
         out.writeLong(offset);
         out.writeLong(time);
         out.writeLong(time - stamp);
         out.writeValues(values);
-        out.writeLong(status.ordinal() * 2L + (annotated ? 1 : 0));
+        out.writeLong(
+                status.ordinal() * 2L + (annotated ? 1 : 0) + (identity == null ? 0 : DERIVED));
         if (annotated) {
             out.writeValue(raw);
             out.writeValue(reason);
         }
+        if (identity != null) {
+            out.writeLong(change.ordinal());
+            identity.write(out);
+        }
     }
 
     public static Event read(BytesIn in) {
-        int input = in.readInt();
+        int origin = in.readInt();
         int partition = in.readInt();
         long offset = in.readLong();
         long time = in.readLong();
@@ -108,7 +259,19 @@ public record Event(
         boolean annotated = flags % 2 == 1;
         byte[] raw = annotated ? (byte[]) in.readValue() : null;
         String reason = annotated ? (String) in.readValue() : null;
+        Change change = flags < DERIVED ? Change.APPEND : CHANGES[in.readInt()];
+        Identity identity = flags < DERIVED ? null : Identity.read(in);
         return new Event(
-                input, partition, offset, time, stamp, values, STATUSES[flags / 2], raw, reason);
+                origin,
+                partition,
+                offset,
+                time,
+                stamp,
+                values,
+                STATUSES[flags % DERIVED / 2],
+                raw,
+                reason,
+                change,
+                identity);
     }
 }

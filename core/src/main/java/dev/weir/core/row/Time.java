@@ -31,6 +31,13 @@ public final class Time {
         return duration == FOREVER ? END : time + duration + 1;
     }
 
+    /** A watermark held back by a duration. The ends of time stay where they are. */
+    public static long behind(long watermark, long hold) {
+        return watermark == END || watermark <= START
+                ? watermark
+                : Math.max(START, watermark - hold);
+    }
+
     /** ISO 8601 with the zone's offset, with a fraction only where there is one. */
     public static String format(long time, ZoneId zone) {
         return DateTimeFormatter.ISO_OFFSET_DATE_TIME.format(

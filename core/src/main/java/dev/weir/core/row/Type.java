@@ -1,6 +1,7 @@
 package dev.weir.core.row;
 
 import java.io.Serializable;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 public record Type(Kind kind, int precision, int scale, @Nullable Type element)
         implements Serializable {
 
-    /** LIST and JSON (text that is already JSON) occur only in outputs. */
+    /** Only steps make a LIST. JSON (text that is already JSON) occurs only in late rows. */
     public enum Kind {
         STRING,
         BOOLEAN,
@@ -61,7 +62,16 @@ public record Type(Kind kind, int precision, int scale, @Nullable Type element)
 
     /** Whether equal values of the two types make equal keys. */
     public boolean matches(Type other) {
-        return kind == other.kind || (isInteger() && other.isInteger());
+        return (kind == other.kind && Objects.equals(element, other.element))
+                || (isInteger() && other.isInteger());
+    }
+
+    /** The type that holds the values of this one and of one that it {@link #matches}. */
+    public Type widenedTo(Type other) {
+        if (equals(other)) {
+            return this;
+        }
+        return isInteger() ? BIGINT : decimal(MAX_PRECISION, Math.max(scale, other.scale));
     }
 
     @Override

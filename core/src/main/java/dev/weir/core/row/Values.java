@@ -7,6 +7,7 @@ import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.ZoneId;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -30,14 +31,43 @@ public final class Values {
         return both;
     }
 
-    /** Orders two values of one type. */
+    /** Orders two values of one type; lists go item by item, with nulls first. */
     @SuppressWarnings("unchecked")
     public static int compare(Object first, Object second) {
-        return ((Comparable<Object>) first).compareTo(second);
+        return first instanceof Comparable
+                ? ((Comparable<Object>) first).compareTo(second)
+                : Arrays.compare(
+                        ((List<?>) first).toArray(),
+                        ((List<?>) second).toArray(),
+                        Comparator.nullsFirst(Values::compare));
+    }
+
+    /**
+     * The row with each decimal at its column's scale or more, so that equal numbers are equal
+     * keys. Only a union's column and a join's key can have less.
+     */
+    public static @Nullable Object[] rescaled(@Nullable Object[] row, Schema schema) {
+        @Nullable Object[] rescaled = row;
+        for (int i = 0; i < row.length; i++) {
+            if (row[i] instanceof BigDecimal decimal && decimal.scale() < schema.type(i).scale()) {
+                rescaled = rescaled == row ? row.clone() : rescaled;
+                rescaled[i] = decimal.setScale(schema.type(i).scale());
+            }
+        }
+        return rescaled;
     }
 
     /** The same in every JVM: BigDecimal's own hash is not specified, the other types' are. */
     public static int stableHash(@Nullable Object value) {
+        if (value instanceof Long || value instanceof String) {
+            // Asked first, since a failing test for an interface is slow.
+            return value.hashCode();
+        }
+        if (value instanceof List<?> list) {
+            return list.stream()
+                    .mapToInt(Values::stableHash)
+                    .reduce(1, (sum, item) -> 31 * sum + item);
+        }
         return value instanceof BigDecimal decimal
                 ? decimal.toPlainString().hashCode()
                 : Objects.hashCode(value);
@@ -48,7 +78,12 @@ public final class Values {
         if (value instanceof String text) {
             return 48 + 2 * text.length();
         }
-        return value instanceof BigDecimal ? 44 : 24;
+        if (value instanceof Long || value instanceof Double || value == null) {
+            return 24;
+        }
+        return value instanceof BigDecimal
+                ? 44
+                : value instanceof List<?> list ? 24 + weight(list.toArray()) : 24;
     }
 
     public static int weight(@Nullable Object[] values) {

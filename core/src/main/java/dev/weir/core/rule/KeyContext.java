@@ -33,26 +33,29 @@ public interface KeyContext {
 
     void remove(long id);
 
-    /** Sends a result that its own columns identify. */
-    void emit(@Nullable Object[] result);
+    /**
+     * Sends a row that the rule has derived. Its time is never behind what {@link Rule#hold}
+     * allows.
+     */
+    void emit(Event result);
 
-    /** Sends a result that the position of its one or two rows identifies. */
-    void emit(@Nullable Object[] result, Event row, @Nullable Event partner);
+    /** A positive number above every one given before, to this key or to another of its subtask. */
+    long ticket();
 
     /** Passes a row to the next step, which decides its fate. */
     void forward(Event row);
 
-    void count(int input, Figure figure, long rows);
+    void count(int origin, Figure figure, long rows);
 
     /** Decides that a row is used, filtered or a duplicate. */
     default void settle(Event row, Figure fate) {
-        count(row.input(), fate, 1);
+        count(row.origin(), fate, 1);
     }
 
     default void use(Event row) {
         settle(row, Figure.USED);
         if (row.status() == Event.Status.UNMATCHED) {
-            count(row.input(), Figure.UNMATCHED, 1);
+            count(row.origin(), Figure.UNMATCHED, 1);
         }
     }
 

@@ -32,6 +32,14 @@ public interface Rule<I> extends Serializable {
         return Time.END;
     }
 
+    /**
+     * How far the time of a row that it sends can be behind the watermark. The next step's
+     * watermark is held back by as much, so that no such row is late.
+     */
+    default long hold() {
+        return 0;
+    }
+
     /** Whether {@link #onIdle} has anything to do. Finding the keys for it reads all state. */
     default boolean actsWhenIdle() {
         return false;

@@ -4,11 +4,12 @@ import dev.weir.core.aggregate.Aggregate;
 import dev.weir.core.aggregate.Aggregates;
 import dev.weir.core.aggregate.Aggregator;
 import dev.weir.core.row.BytesIn;
+import dev.weir.core.row.Change;
 import dev.weir.core.row.Event;
+import dev.weir.core.row.Identity;
 import dev.weir.core.row.Key;
 import dev.weir.core.row.Time;
 import dev.weir.core.row.Values;
-import dev.weir.core.rule.Change;
 import dev.weir.core.rule.KeyContext;
 import dev.weir.core.rule.Page;
 import dev.weir.core.rule.Rule;
@@ -68,7 +69,8 @@ public final class RunningRule implements Rule<Event> {
         context.use(row);
         long stamp = context.stampOf(row);
         Totals totals =
-                context.get(TOTALS) instanceof Totals stored && advance(stored, stamp, context)
+                context.get(TOTALS) instanceof Totals stored
+                                && advance(stored, stamp, Time.NONE, context)
                         ? stored
                         : new Totals(scalars.create(), newCollections());
         scalars.add(totals.scalars, row);
@@ -81,24 +83,27 @@ public final class RunningRule implements Rule<Event> {
         totals.newest = Math.max(totals.newest, row.time());
         totals.expires = Time.passing(totals.newest, ttl);
         if (emitEvery == 0 || context.ended()) {
-            send(totals, context);
+            send(totals, Math.max(totals.newest, stamp), context);
         } else if (totals.sendAt == Time.END) {
             totals.sendAt = (Math.floorDiv(Math.max(stamp, row.time()), emitEvery) + 1) * emitEvery;
         }
-        if (advance(totals, stamp, context)) {
+        if (advance(totals, stamp, stamp, context)) {
             context.put(TOTALS, totals);
         }
     }
 
     @Override
     public void onDue(long id, Page page, long now, KeyContext context) {
-        if (advance((Totals) page, now, context)) {
+        if (advance((Totals) page, now, Time.NONE, context)) {
             context.put(TOTALS, page);
         }
     }
 
-    /** Does what is due at a watermark. False if that deleted the key. */
-    private boolean advance(Totals totals, long watermark, KeyContext context) {
+    /**
+     * Does what is due at a watermark, at its own time or {@code notBefore}. False if that deleted
+     * the key.
+     */
+    private boolean advance(Totals totals, long watermark, long notBefore, KeyContext context) {
         if (totals.due() > watermark) {
             return true;
         }
@@ -106,12 +111,12 @@ public final class RunningRule implements Rule<Event> {
             totals.expires = Time.END;
         }
         if (totals.sendAt != Time.END) {
-            send(totals, context);
+            send(totals, Math.max(totals.due() - 1, notBefore), context);
         }
         if (totals.expires > watermark || totals.expires == Time.END) {
             return true;
         }
-        context.emit(Change.delete(row(totals, context), totals.revision + 1));
+        emit(totals, Math.max(totals.expires - 1, notBefore), Change.DELETE, context);
         for (PagedCollection collection : totals.collections) {
             collection.clear(context);
         }
@@ -127,20 +132,29 @@ public final class RunningRule implements Rule<Event> {
     @Override
     public void onIdle(KeyContext context) {
         if (context.get(TOTALS) instanceof Totals totals && totals.sendAt != Time.END) {
-            send(totals, context);
+            send(totals, context.watermark(), context);
             context.put(TOTALS, totals);
         }
     }
 
-    private void send(Totals totals, KeyContext context) {
+    private void send(Totals totals, long time, KeyContext context) {
         totals.sendAt = Time.END;
-        context.emit(Change.upsert(row(totals, context), ++totals.revision));
+        emit(totals, time, Change.upsert(totals.revision + 1), context);
+    }
+
+    private void emit(Totals totals, long time, Change change, KeyContext context) {
+        context.emit(
+                Event.changed(
+                        Identity.of(context.key().values()),
+                        time,
+                        row(totals, context),
+                        change,
+                        ++totals.revision));
     }
 
     private @Nullable Object[] row(Totals totals, KeyContext context) {
         int start = key.length + keep.length;
-        @Nullable Object[] row =
-                context.key().startRow(keep.length + all.size() + Change.COLUMNS.size());
+        @Nullable Object[] row = context.key().startRow(keep.length + all.size());
         System.arraycopy(totals.kept, 0, row, key.length, keep.length);
         scalars.export(totals.scalars, row, start, context);
         // The scalars are now side by side; each collection is inserted at its own place.

@@ -23,18 +23,18 @@ public final class Combiner {
 
     private static final int ENTRY_WEIGHT = 112;
 
-    private record Range(long first, long last) {}
+    /** Rows of different origins are kept apart, since each counts in its own account. */
+    private record Range(long first, long last, int origin) {}
 
     private static final class Totals {
         final Accumulator[] accumulators;
-        final int input;
+
         long rows;
         long unmatched;
         long weight;
 
-        Totals(Accumulator[] accumulators, int input) {
+        Totals(Accumulator[] accumulators) {
             this.accumulators = accumulators;
-            this.input = input;
         }
     }
 
@@ -45,7 +45,10 @@ public final class Combiner {
     private final Consumer<WindowInput> out;
     private final BytesOut scratch = new BytesOut();
     private final NavigableMap<Range, Map<Key, Totals>> slices =
-            new TreeMap<>(Comparator.comparingLong(Range::first).thenComparingLong(Range::last));
+            new TreeMap<>(
+                    Comparator.comparingLong(Range::first)
+                            .thenComparingLong(Range::last)
+                            .thenComparingInt(Range::origin));
 
     private @Nullable Range recentRange;
     private Map<Key, Totals> recentSlice = new HashMap<>();
@@ -73,11 +76,11 @@ public final class Combiner {
             out.accept(new WindowInput.Single(row));
             return;
         }
-        Map<Key, Totals> slice = slice(first, last);
+        Map<Key, Totals> slice = slice(first, last, row.origin());
         Key rowKey = Key.of(row, key);
         Totals totals = slice.get(rowKey);
         if (totals == null) {
-            totals = new Totals(aggregates.create(), row.input());
+            totals = new Totals(aggregates.create());
             slice.put(rowKey, totals);
         }
         aggregates.add(totals.accumulators, row);
@@ -96,9 +99,12 @@ public final class Combiner {
         }
     }
 
-    private Map<Key, Totals> slice(long first, long last) {
-        if (recentRange == null || recentRange.first != first || recentRange.last != last) {
-            recentRange = new Range(first, last);
+    private Map<Key, Totals> slice(long first, long last, int origin) {
+        if (recentRange == null
+                || recentRange.first != first
+                || recentRange.last != last
+                || recentRange.origin != origin) {
+            recentRange = new Range(first, last, origin);
             recentSlice = slices.computeIfAbsent(recentRange, range -> new HashMap<>());
         }
         return recentSlice;
@@ -122,7 +128,7 @@ public final class Combiner {
                         rowKey,
                         range.first,
                         range.last,
-                        totals.input,
+                        range.origin,
                         totals.rows,
                         totals.unmatched,
                         scratch.toArray()));

@@ -17,7 +17,7 @@ public sealed interface WindowInput {
      * @param unmatched how many of the rows a lookup found no partner for
      */
     record Partial(
-            Key key, long first, long last, int input, long rows, long unmatched, byte[] totals)
+            Key key, long first, long last, int origin, long rows, long unmatched, byte[] totals)
             implements WindowInput {}
 
     default void write(BytesOut out) {
@@ -28,7 +28,7 @@ public sealed interface WindowInput {
             out.writeValues(partial.key.values());
             out.writeLong(partial.first);
             out.writeLong(partial.last);
-            out.writeLong(partial.input);
+            out.writeLong(partial.origin);
             out.writeLong(partial.rows);
             out.writeLong(partial.unmatched);
             out.writeBytes(partial.totals);

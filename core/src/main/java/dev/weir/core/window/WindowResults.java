@@ -2,42 +2,67 @@ package dev.weir.core.window;
 
 import dev.weir.core.aggregate.Accumulator;
 import dev.weir.core.aggregate.Aggregates;
+import dev.weir.core.row.Change;
+import dev.weir.core.row.Event;
+import dev.weir.core.row.Identity;
 import dev.weir.core.row.Schema;
 import dev.weir.core.row.Time;
 import dev.weir.core.row.Type;
-import dev.weir.core.rule.Change;
 import dev.weir.core.rule.KeyContext;
 import java.io.Serializable;
 import java.time.ZoneId;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** The result row of every kind of window: key, bounds, aggregates, change and revision. */
-public record WindowResults(Aggregates aggregates) implements SlicedWindows.Listener, Serializable {
+/**
+ * The result row of every kind of window: key, bounds and aggregates.
+ *
+ * @param beforeEnd how long before its window's end a result's time is
+ */
+public record WindowResults(Aggregates aggregates, long beforeEnd, boolean revisable)
+        implements SlicedWindows.Listener, Serializable {
 
-    public Schema columns(Schema key) {
+    public static Schema columns(Schema key, Aggregates aggregates) {
         return key.plus("window_start", Type.TIMESTAMP)
                 .plus("window_end", Type.TIMESTAMP)
-                .plus(aggregates.columns())
-                .plus(Change.COLUMNS);
+                .plus(aggregates.columns());
     }
 
     @Override
     public void onResult(
             long start, long end, Accumulator[] totals, long revision, KeyContext context) {
-        context.emit(Change.upsert(row(start, end, totals, context), revision));
+        send(
+                start,
+                end,
+                totals,
+                revisable ? Change.upsert(revision) : Change.APPEND,
+                revisable ? revision : 0,
+                context);
     }
 
     void delete(long start, long end, Accumulator[] totals, long revision, KeyContext context) {
-        context.emit(Change.delete(row(start, end, totals, context), revision));
+        send(start, end, totals, Change.DELETE, revision, context);
     }
 
-    private @Nullable Object[] row(long start, long end, Accumulator[] totals, KeyContext context) {
+    private void send(
+            long start,
+            long end,
+            Accumulator[] totals,
+            Change change,
+            long revision,
+            KeyContext context) {
         int keySize = context.key().values().length;
-        @Nullable Object[] row = context.key().startRow(2 + totals.length + Change.COLUMNS.size());
+        @Nullable Object[] row = context.key().startRow(2 + totals.length);
         row[keySize] = start;
         row[keySize + 1] = end;
         aggregates.export(totals, row, keySize + 2, context);
-        return row;
+        context.emit(
+                Event.changed(
+                        Identity.of(Arrays.copyOf(row, keySize + 2)),
+                        end - beforeEnd,
+                        row,
+                        change,
+                        revision));
     }
 
     static String describe(long start, long end, String totals, boolean sent, ZoneId zone) {

@@ -33,7 +33,7 @@ public final class WindowRule implements Rule<WindowInput> {
         this.grid = grid;
         this.lateness = lateness;
         this.windows = new SlicedWindows(grid, lateness, aggregates);
-        this.results = new WindowResults(aggregates);
+        this.results = new WindowResults(aggregates, 1, lateness > 0);
     }
 
     /** A combiner whose output this rule takes. It holds about {@code capacity} bytes at most. */
@@ -60,11 +60,11 @@ public final class WindowRule implements Rule<WindowInput> {
     private void add(WindowInput.Partial partial, KeyContext context) {
         long open = grid.firstOpen(partial.first(), context.watermark(), lateness);
         if (open == partial.first()) {
-            context.count(partial.input(), Figure.USED, partial.rows());
-            context.count(partial.input(), Figure.UNMATCHED, partial.unmatched());
+            context.count(partial.origin(), Figure.USED, partial.rows());
+            context.count(partial.origin(), Figure.UNMATCHED, partial.unmatched());
         } else {
             // A combiner stays ahead of this watermark, unless the state came from a drained job.
-            context.count(partial.input(), Figure.LATE, partial.rows());
+            context.count(partial.origin(), Figure.LATE, partial.rows());
             context.warn(
                     "rows came for windows that had closed before the restore; they are counted as late but not listed");
         }

@@ -41,8 +41,7 @@ record EventFormat(FileFeed feed, Layout layout, Feed.Reading reading)
                             .open(
                                     window,
                                     layout,
-                                    new EventMaker(
-                                            layout, reading.input(), number, reading.keepRaw()));
+                                    new EventMaker(layout, number, reading.keepRaw()));
             CheckpointedPosition position = split.getReaderPosition().orElse(null);
             if (position != null) {
                 window.resume(position.getOffset(), position.getRecordsAfterOffset());

@@ -1,8 +1,9 @@
 package dev.weir.connector.file;
 
 import dev.weir.connector.Destination;
-import dev.weir.core.row.Schema;
+import dev.weir.core.row.Event;
 import dev.weir.core.text.BadValue;
+import dev.weir.format.OutputSchema;
 import dev.weir.format.RowWriter;
 import dev.weir.format.csv.CsvRows;
 import dev.weir.format.json.JsonRows;
@@ -18,7 +19,6 @@ import org.apache.flink.connector.file.sink.FileSink;
 import org.apache.flink.core.fs.FSDataOutputStream;
 import org.apache.flink.streaming.api.functions.sink.filesystem.OutputFileConfig;
 import org.apache.flink.streaming.api.functions.sink.filesystem.bucketassigners.BasePathBucketAssigner;
-import org.jspecify.annotations.Nullable;
 
 /** A folder of part files, which appear at checkpoints. A URI names any of Flink's file systems. */
 public record FileDestination(String folder, Format format) implements Destination {
@@ -72,28 +72,28 @@ public record FileDestination(String folder, Format format) implements Destinati
     }
 
     @Override
-    public Sink<@Nullable Object[]> sink(Writing writing) {
+    public Sink<Event> sink(Writing writing) {
         return FileSink.forBulkFormat(
                         new org.apache.flink.core.fs.Path(folder),
-                        new Parts(format, writing.shape().schema(), writing.zone()))
+                        new Parts(format, writing.output(), writing.zone()))
                 .withBucketAssigner(new BasePathBucketAssigner<>())
                 .withOutputFileConfig(
                         new OutputFileConfig("part", format == Format.CSV ? ".csv" : ".jsonl"))
                 .build();
     }
 
-    private record Parts(Format format, Schema schema, ZoneId zone)
-            implements BulkWriter.Factory<@Nullable Object[]> {
+    private record Parts(Format format, OutputSchema output, ZoneId zone)
+            implements BulkWriter.Factory<Event> {
         @Override
-        public BulkWriter<@Nullable Object[]> create(FSDataOutputStream out) throws IOException {
+        public BulkWriter<Event> create(FSDataOutputStream out) throws IOException {
             RowWriter rows =
                     format == Format.CSV
-                            ? new CsvRows(schema, zone, out)
-                            : new JsonRows(schema, zone).writer(out);
+                            ? new CsvRows(output.schema(), zone, out)
+                            : new JsonRows(output.schema(), zone).writer(out);
             return new BulkWriter<>() {
                 @Override
-                public void addElement(@Nullable Object[] row) throws IOException {
-                    rows.write(row);
+                public void addElement(Event row) throws IOException {
+                    rows.write(output.valuesOf(row));
                 }
 
                 @Override

@@ -3,12 +3,12 @@ package dev.weir.connector.file;
 import dev.weir.connector.Feed;
 import dev.weir.connector.Input;
 import dev.weir.core.row.Event;
+import dev.weir.core.row.Positions;
 import dev.weir.core.text.BadValue;
 import dev.weir.format.ByteWindow;
 import dev.weir.format.EventMaker;
 import dev.weir.format.Layout;
 import dev.weir.jobfile.Value;
-import dev.weir.runtime.ledger.Positions;
 import java.io.IOException;
 import java.io.Serializable;
 import java.nio.file.Files;
@@ -45,7 +45,7 @@ public record FileFeed(String base, List<Part> parts) implements Feed, Positions
                     Format known = stated != null ? stated : Format.ofFile(name);
                     Part part = new Part(name, known != null ? known : Format.ofContent(window));
                     if (layout != null) {
-                        part.format.open(window, layout, new EventMaker(layout, 0, 0, false));
+                        part.format.open(window, layout, new EventMaker(layout, 0, false));
                     }
                     parts.add(part);
                 }

@@ -1,6 +1,7 @@
 package dev.weir.connector.jdbc;
 
 import dev.weir.connector.Destination;
+import dev.weir.core.row.Event;
 import dev.weir.core.text.BadValue;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -8,7 +9,6 @@ import java.sql.SQLException;
 import java.time.ZoneId;
 import org.apache.flink.api.connector.sink2.Sink;
 import org.apache.flink.configuration.ReadableConfig;
-import org.jspecify.annotations.Nullable;
 
 /** A Postgres table that is upserted by result key, so that a replay converges on the same rows. */
 public record JdbcDestination(SqlTable table) implements Destination {
@@ -26,7 +26,7 @@ public record JdbcDestination(SqlTable table) implements Destination {
     }
 
     @Override
-    public boolean isKeyed() {
+    public boolean isRemote() {
         return true;
     }
 
@@ -37,7 +37,7 @@ public record JdbcDestination(SqlTable table) implements Destination {
 
     @Override
     public void probe(Writing writing, boolean resuming) throws BadValue {
-        Statements statements = new Statements(table, writing.shape());
+        Statements statements = new Statements(table, writing.output());
         try (Connection connection = table.dataSource().getConnection()) {
             // Everything is tried, and nothing is committed.
             connection.setAutoCommit(false);
@@ -56,15 +56,15 @@ public record JdbcDestination(SqlTable table) implements Destination {
                 throw new BadValue(
                         identity()
                                 + " needs a primary key or unique constraint on "
-                                + String.join(", ", writing.shape().keySchema().names()));
+                                + String.join(", ", writing.output().keySchema().names()));
             }
             throw table.explain(e);
         }
     }
 
     @Override
-    public Sink<@Nullable Object[]> sink(Writing writing) {
-        Statements statements = new Statements(table, writing.shape());
+    public Sink<Event> sink(Writing writing) {
+        Statements statements = new Statements(table, writing.output());
         ZoneId zone = writing.zone();
         return context -> new UpsertWriter(statements, zone, context.getProcessingTimeService());
     }

@@ -3,12 +3,12 @@ package dev.weir.connector.jdbc;
 import static java.util.stream.Collectors.joining;
 
 import dev.weir.connector.Origin;
+import dev.weir.core.row.Positions;
 import dev.weir.core.row.Type;
 import dev.weir.core.row.Values;
 import dev.weir.core.text.BadValue;
 import dev.weir.format.json.JsonRows;
 import dev.weir.jobfile.Value;
-import dev.weir.runtime.ledger.Positions;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;

@@ -2,9 +2,9 @@ package dev.weir.connector.jdbc;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.weir.connector.OutputSchema;
 import dev.weir.core.row.Schema;
 import dev.weir.core.row.Type;
+import dev.weir.format.OutputSchema;
 import java.io.Serializable;
 import java.util.Collections;
 import java.util.List;
@@ -12,14 +12,14 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The SQL that keeps a table equal to an output's standing rows. */
-record Statements(SqlTable table, OutputSchema shape) implements Serializable {
+record Statements(SqlTable table, OutputSchema output) implements Serializable {
 
     boolean hasIdColumn() {
-        return shape.keySchema().names().equals(List.of(OutputSchema.ID));
+        return output.keySchema().names().equals(List.of(OutputSchema.ID));
     }
 
     Schema columns() {
-        return hasIdColumn() ? shape.schema().plus(shape.keySchema()) : shape.schema();
+        return hasIdColumn() ? output.schema().plus(output.keySchema()) : output.schema();
     }
 
     /** A key may be null, as after a lookup's miss, so it is no primary key. Needs Postgres 15. */
@@ -31,7 +31,7 @@ record Statements(SqlTable table, OutputSchema shape) implements Serializable {
                         .map(column -> SqlTable.quote(column.name()) + " " + sqlType(column.type()))
                         .collect(joining(", "))
                 + ", UNIQUE NULLS NOT DISTINCT ("
-                + names(shape.keySchema())
+                + names(output.keySchema())
                 + "))";
     }
 
@@ -43,7 +43,7 @@ record Statements(SqlTable table, OutputSchema shape) implements Serializable {
                 + ") VALUES ("
                 + String.join(", ", Collections.nCopies(columns().size(), "?"))
                 + ") ON CONFLICT ("
-                + names(shape.keySchema())
+                + names(output.keySchema())
                 + ") DO UPDATE SET "
                 + columns().names().stream()
                         .map(SqlTable::quote)
@@ -53,7 +53,7 @@ record Statements(SqlTable table, OutputSchema shape) implements Serializable {
 
     /** Has a parameter for each value that is not null; IS NOT DISTINCT FROM would use no index. */
     String delete(@Nullable Object[] key) {
-        Schema keys = shape.keySchema();
+        Schema keys = output.keySchema();
         return "DELETE FROM "
                 + table.quotedName()
                 + " WHERE "

@@ -1,5 +1,6 @@
 package dev.weir.connector.jdbc;
 
+import dev.weir.core.row.Event;
 import dev.weir.core.row.Key;
 import dev.weir.core.row.Schema;
 import java.io.IOException;
@@ -15,7 +16,7 @@ import org.apache.flink.api.connector.sink2.SinkWriter;
 import org.jspecify.annotations.Nullable;
 
 /** Writes each key's newest row in batches, a transaction each, and always before a checkpoint. */
-final class UpsertWriter implements SinkWriter<@Nullable Object[]> {
+final class UpsertWriter implements SinkWriter<Event> {
 
     private static final int BATCH_ROWS = 1000;
     private static final long BATCH_MILLIS = 200;
@@ -26,13 +27,13 @@ final class UpsertWriter implements SinkWriter<@Nullable Object[]> {
     private final ZoneId zone;
     private final ProcessingTimeService clock;
     private final Connection connection;
-    private final Map<Key, @Nullable Object[]> batch = new LinkedHashMap<>();
+    private final Map<Key, Event> batch = new LinkedHashMap<>();
 
     UpsertWriter(Statements statements, ZoneId zone, ProcessingTimeService clock)
             throws IOException {
         this.statements = statements;
         this.columns = statements.columns();
-        this.keys = statements.shape().keySchema();
+        this.keys = statements.output().keySchema();
         this.zone = zone;
         this.clock = clock;
         try {
@@ -69,12 +70,12 @@ final class UpsertWriter implements SinkWriter<@Nullable Object[]> {
 
     @Override
     @SuppressWarnings("FutureReturnValueIgnored") // A timer's failure fails the task.
-    public void write(@Nullable Object[] row, Context context) throws IOException {
+    public void write(Event row, Context context) throws IOException {
         if (batch.isEmpty()) {
             clock.registerTimer(
                     clock.getCurrentProcessingTime() + BATCH_MILLIS, time -> flush(false));
         }
-        batch.put(new Key(statements.shape().keyOf(row)), row);
+        batch.put(new Key(statements.output().keyOf(row)), row);
         if (batch.size() >= BATCH_ROWS) {
             flush(false);
         }
@@ -86,10 +87,10 @@ final class UpsertWriter implements SinkWriter<@Nullable Object[]> {
             return;
         }
         try (PreparedStatement upsert = connection.prepareStatement(statements.upsert())) {
-            for (Map.Entry<Key, @Nullable Object[]> entry : batch.entrySet()) {
-                @Nullable Object[] row = entry.getValue();
+            for (Map.Entry<Key, Event> entry : batch.entrySet()) {
+                @Nullable Object[] row = statements.output().valuesOf(entry.getValue());
                 @Nullable Object[] key = entry.getKey().values();
-                if (statements.shape().isDelete(row)) {
+                if (entry.getValue().change().removes()) {
                     delete(key);
                     continue;
                 }
@@ -97,7 +98,7 @@ final class UpsertWriter implements SinkWriter<@Nullable Object[]> {
                     SqlTable.bind(
                             upsert,
                             i + 1,
-                            i < statements.shape().schema().size() ? row[i] : key[0],
+                            i < statements.output().schema().size() ? row[i] : key[0],
                             columns.type(i),
                             zone);
                 }

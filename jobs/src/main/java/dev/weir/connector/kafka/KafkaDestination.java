@@ -1,12 +1,14 @@
 package dev.weir.connector.kafka;
 
 import dev.weir.connector.Destination;
-import dev.weir.connector.OutputSchema;
+import dev.weir.core.row.Event;
+import dev.weir.core.row.Schema;
+import dev.weir.core.row.Type;
 import dev.weir.core.text.BadValue;
 import dev.weir.core.text.Durations;
+import dev.weir.format.OutputSchema;
 import dev.weir.format.json.JsonRows;
 import dev.weir.jobfile.Value;
-import dev.weir.runtime.ledger.Notices;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
@@ -54,7 +56,7 @@ public record KafkaDestination(Topic topic) implements Destination {
     }
 
     @Override
-    public boolean isKeyed() {
+    public boolean isRemote() {
         return true;
     }
 
@@ -79,51 +81,66 @@ public record KafkaDestination(Topic topic) implements Destination {
     }
 
     @Override
-    public Sink<@Nullable Object[]> sink(Writing writing) {
-        return KafkaSink.<@Nullable Object[]>builder()
+    public Sink<Event> sink(Writing writing) {
+        return KafkaSink.<Event>builder()
                 .setKafkaProducerConfig(topic.properties(DEFAULTS))
                 .setDeliveryGuarantee(DeliveryGuarantee.EXACTLY_ONCE)
                 .setTransactionalIdPrefix(
                         String.join("-", "weir", writing.jobId(), writing.name(), topic.name()))
-                .setRecordSerializer(new Records(topic.name(), writing.shape(), writing.zone()))
+                .setRecordSerializer(new Records(topic.name(), writing.output(), writing.zone()))
                 .build();
     }
 
-    private static final class Records
-            implements KafkaRecordSerializationSchema<@Nullable Object[]> {
+    private static final class Records implements KafkaRecordSerializationSchema<Event> {
 
         private static final long serialVersionUID = 1L;
 
         /** Below Kafka's default limit, so that one huge bad record cannot stop the job. */
         private static final int MAX_REPORT_BYTES = 1_000_000;
 
+        private static final int SHORTENED_LENGTH = 40_000;
+
         private final String topic;
-        private final boolean report;
-        private final OutputSchema shape;
+
+        private final OutputSchema output;
         private final ZoneId zone;
         private transient @Nullable JsonRows keys;
         private transient @Nullable JsonRows values;
 
-        Records(String topic, OutputSchema shape, ZoneId zone) {
+        Records(String topic, OutputSchema output, ZoneId zone) {
             this.topic = topic;
-            this.shape = shape;
-            this.report =
-                    shape.schema().equals(Notices.LATE) || shape.schema().equals(Notices.REJECTED);
+            this.output = output;
+
             this.zone = zone;
         }
 
         @Override
         public ProducerRecord<byte[], byte[]> serialize(
-                @Nullable Object[] row, KafkaSinkContext context, Long timestamp) {
+                Event row, KafkaSinkContext context, Long timestamp) {
             if (keys == null || values == null) {
-                keys = new JsonRows(shape.keySchema(), zone);
-                values = new JsonRows(shape.schema(), zone);
+                keys = new JsonRows(output.keySchema(), zone);
+                values = new JsonRows(output.schema(), zone);
             }
-            byte[] value = shape.isDelete(row) ? null : values.bytes(row);
-            if (report && value != null && value.length > MAX_REPORT_BYTES) {
-                value = values.bytes(Notices.shortened(row, shape.schema()));
+            byte[] value = row.change().removes() ? null : values.bytes(output.valuesOf(row));
+            if (output.isReport() && value != null && value.length > MAX_REPORT_BYTES) {
+                value = values.bytes(shortened(row.values(), output.schema()));
             }
-            return new ProducerRecord<>(topic, keys.bytes(shape.keyOf(row)), value);
+            return new ProducerRecord<>(topic, keys.bytes(output.keyOf(row)), value);
+        }
+
+        /** A late or rejected row with less of its content. Its position leads to the rest. */
+        private static @Nullable Object[] shortened(@Nullable Object[] report, Schema columns) {
+            @Nullable Object[] cut = report.clone();
+            for (int i = 0; i < columns.size(); i++) {
+                if (cut[i] instanceof String text && text.length() > SHORTENED_LENGTH) {
+                    cut[i] =
+                            columns.type(i).equals(Type.JSON)
+                                    ? null
+                                    : text.substring(0, SHORTENED_LENGTH);
+                }
+            }
+            cut[columns.indexOf("reason")] += " (too large for this output, so its content is cut)";
+            return cut;
         }
     }
 }

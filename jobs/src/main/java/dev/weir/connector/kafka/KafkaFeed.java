@@ -3,10 +3,10 @@ package dev.weir.connector.kafka;
 import dev.weir.connector.Feed;
 import dev.weir.connector.Input;
 import dev.weir.core.row.Event;
+import dev.weir.core.row.Positions;
 import dev.weir.core.row.Time;
 import dev.weir.core.text.BadValue;
 import dev.weir.jobfile.Value;
-import dev.weir.runtime.ledger.Positions;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.OffsetDateTime;
@@ -127,10 +127,13 @@ public record KafkaFeed(
         WatermarkStrategy<Event> watermarks =
                 context ->
                         new PartitionWatermarks(wait, idleAfter, context.getInputActivityClock());
-        if (reading.maxDrift() != Time.FOREVER) {
+        Alignment alignment = reading.alignment();
+        if (alignment != null) {
             watermarks =
                     watermarks.withWatermarkAlignment(
-                            "inputs", Duration.ofMillis(reading.maxDrift()), ALIGNMENT_INTERVAL);
+                            alignment.group(),
+                            Duration.ofMillis(alignment.maxDrift()),
+                            ALIGNMENT_INTERVAL);
         }
         return env.fromSource(
                 new StampingSource(this, input.layout(), wait, reading), watermarks, input.name());

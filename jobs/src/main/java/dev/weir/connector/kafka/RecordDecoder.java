@@ -40,7 +40,7 @@ public final class RecordDecoder {
         partitions.put(
                 partition,
                 new Partition(
-                        new EventMaker(layout, reading.input(), partition, reading.keepRaw()),
+                        new EventMaker(layout, partition, reading.keepRaw()),
                         new PartitionClock(wait, watermark)));
     }
 

@@ -1,46 +1,63 @@
 package dev.weir.runtime.ledger;
 
 import dev.weir.core.row.Event;
+import dev.weir.core.row.Lineage;
 import dev.weir.core.row.Schema;
-import dev.weir.core.row.Values;
+import dev.weir.core.row.Time;
+import dev.weir.format.OutputSchema;
 import java.io.Serializable;
 import java.time.ZoneId;
-import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
-/** What an operator must know of the job's inputs and results to report on rows. */
-public record Accounts(List<Account> inputs, Schema results, ZoneId zone, Observer.Handle tracer)
+/**
+ * What one operator must know to report on the rows that it takes and sends.
+ *
+ * @param sides one for each of its inputs
+ * @param results what it sends
+ * @param outputs the streams that are written just as it sends them
+ */
+public record Accounts(
+        List<Side> sides,
+        OutputSchema results,
+        List<String> outputs,
+        ZoneId zone,
+        Observer.Handle tracer)
         implements Serializable {
 
-    /** An input, with the columns that its rows have at one point of the job. */
-    public record Account(String name, Positions positions, Schema schema)
+    /**
+     * The rows of one input.
+     *
+     * @param names for each lane, the account that its rows count in
+     * @param stage the heading that {@code --trace} shows them under; empty in an input's account
+     */
+    public record Side(Schema schema, Lineage lineage, List<String> names, String stage)
             implements Serializable {}
-
-    /** The same, further along the job, where the main input's rows have these columns. */
-    public Accounts withMainSchema(Schema schema) {
-        List<Account> changed = new ArrayList<>(inputs);
-        changed.set(0, new Account(inputs.get(0).name, inputs.get(0).positions, schema));
-        return new Accounts(List.copyOf(changed), results, zone, tracer);
-    }
 
     public boolean isTraced() {
         return tracer.get().wantsTrace();
     }
 
-    public String name(int input) {
-        return inputs.get(input).name;
+    /** One more than the highest {@link Event#origin}. */
+    int origins() {
+        return 2 * sides.stream().mapToInt(side -> side.names.size()).max().orElseThrow();
     }
 
-    /** A result, followed by the positions of the one or two rows that it was made of. */
-    public @Nullable Object[] identified(
-            @Nullable Object[] result, Event row, @Nullable Event partner) {
-        String id = name(row.input()) + " " + position(row);
-        return Values.concat(
-                result, new Object[] {partner == null ? id : id + " + " + position(partner)});
+    String name(int origin) {
+        return sides.get(origin & 1).names.get(origin >> 1);
     }
 
-    public String position(Event event) {
-        return inputs.get(event.input()).positions.of(event.partition(), event.offset());
+    Side sideOf(Event row) {
+        return sides.get(row.origin() & 1);
+    }
+
+    /** Tells a row from all others of its account. */
+    String position(Event row) {
+        Side side = sideOf(row);
+        boolean shared = Collections.frequency(side.names, name(row.origin())) > 1;
+        return (shared ? side.lineage.id(row) : side.lineage.position(row))
+                + (row.isChange()
+                        ? " revision " + row.revision() + " of " + Time.format(row.time(), zone)
+                        : "");
     }
 }

@@ -3,6 +3,7 @@ package dev.weir.runtime.ledger;
 import dev.weir.core.row.Event;
 import dev.weir.core.row.Time;
 import dev.weir.core.rule.Figure;
+import dev.weir.core.rule.Notice;
 import dev.weir.format.json.JsonRows;
 import java.util.HashMap;
 import java.util.List;
@@ -19,26 +20,26 @@ public final class Counters {
     private static final Figure[] FIGURES = Figure.values();
 
     private final Accounts accounts;
-    private final Consumer<@Nullable Object[]> ledger;
+    private final Consumer<Notice> ledger;
     private final List<JsonRows> rows;
     private final long[] figures;
     private final Map<String, Long> others = new HashMap<>();
     private final @Nullable Tracer tracer;
     private long results;
 
-    public Counters(Accounts accounts, Consumer<@Nullable Object[]> ledger) {
+    public Counters(Accounts accounts, Consumer<Notice> ledger) {
         this.accounts = accounts;
         this.ledger = ledger;
         this.tracer = accounts.isTraced() ? new Tracer(accounts) : null;
         this.rows =
-                accounts.inputs().stream()
-                        .map(input -> new JsonRows(input.schema(), accounts.zone()))
+                accounts.sides().stream()
+                        .map(side -> new JsonRows(side.schema(), accounts.zone()))
                         .toList();
-        this.figures = new long[accounts.inputs().size() * FIGURES.length];
+        this.figures = new long[accounts.origins() * FIGURES.length];
     }
 
-    public void count(int input, Figure figure, long amount) {
-        figures[input * FIGURES.length + figure.ordinal()] += amount;
+    public void count(int origin, Figure figure, long amount) {
+        figures[origin * FIGURES.length + figure.ordinal()] += amount;
     }
 
     /** Null unless the run is traced. */
@@ -50,8 +51,16 @@ public final class Counters {
         settle(row, fate, "");
     }
 
+    /** Counts a row as used, and as unmatched if a lookup found no partner for it. */
+    public void use(Event row) {
+        settle(row, Figure.USED);
+        if (row.status() == Event.Status.UNMATCHED) {
+            count(row.origin(), Figure.UNMATCHED, 1);
+        }
+    }
+
     private void settle(Event row, Figure fate, String reason) {
-        count(row.input(), fate, 1);
+        count(row.origin(), fate, 1);
         if (tracer != null) {
             tracer.about(row);
             tracer.note(
@@ -65,7 +74,7 @@ public final class Counters {
         }
     }
 
-    public void countResult(@Nullable Object[] result) {
+    public void countResult(Event result) {
         results++;
         if (tracer != null) {
             tracer.sent(result);
@@ -75,21 +84,24 @@ public final class Counters {
     public void late(Event row, long stamp, String reason) {
         settle(row, Figure.LATE, reason);
         ledger.accept(
-                Notices.late(
-                        accounts.name(row.input()),
+                new Notice.Late(
+                        accounts.name(row.origin()),
                         accounts.position(row),
                         reason,
                         stamp == Time.END ? null : stamp,
-                        rows.get(row.input()).text(row.values())));
+                        jsonOf(row).text(row.values())));
     }
 
     public void reject(Event event, String reason) {
         settle(event, Figure.REJECTED, reason);
-        byte[] raw =
-                event.raw() != null ? event.raw() : rows.get(event.input()).bytes(event.values());
+        byte[] raw = event.raw() != null ? event.raw() : jsonOf(event).bytes(event.values());
         ledger.accept(
-                Notices.rejected(
-                        accounts.name(event.input()), accounts.position(event), reason, raw));
+                Notice.Rejected.of(
+                        accounts.name(event.origin()), accounts.position(event), reason, raw));
+    }
+
+    private JsonRows jsonOf(Event row) {
+        return rows.get(row.isSecond() ? 1 : 0);
     }
 
     public void warn(String warning) {
@@ -97,15 +109,15 @@ public final class Counters {
     }
 
     /** Notes that some record of an input had a value for a column. */
-    public void sawValue(int input, String column) {
-        others.put(Summary.seen(accounts.name(input), column), 1L);
+    public void sawValue(String column) {
+        others.put(Summary.seen(accounts.name(0), column), 1L);
     }
 
     public void flush() {
         for (int i = 0; i < figures.length; i++) {
             if (figures[i] != 0) {
                 ledger.accept(
-                        Notices.count(
+                        new Notice.Count(
                                 Summary.figure(
                                         accounts.name(i / FIGURES.length),
                                         FIGURES[i % FIGURES.length]),
@@ -114,10 +126,14 @@ public final class Counters {
             }
         }
         if (results != 0) {
-            ledger.accept(Notices.count(Summary.RESULTS, results));
+            accounts.outputs()
+                    .forEach(
+                            output ->
+                                    ledger.accept(
+                                            new Notice.Count(Summary.written(output), results)));
             results = 0;
         }
-        others.forEach((name, amount) -> ledger.accept(Notices.count(name, amount)));
+        others.forEach((name, amount) -> ledger.accept(new Notice.Count(name, amount)));
         others.clear();
     }
 }

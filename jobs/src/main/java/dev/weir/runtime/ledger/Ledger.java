@@ -1,6 +1,10 @@
 package dev.weir.runtime.ledger;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.core.row.Event;
 import dev.weir.core.rule.Figure;
+import dev.weir.core.rule.Notice;
 import dev.weir.runtime.state.StateSignature;
 import dev.weir.wire.Codec;
 import java.util.Map;
@@ -23,23 +27,23 @@ import org.jspecify.annotations.Nullable;
  * Adds up every operator's counts, and sorts late from rejected rows. The totals live here, in one
  * subtask that finishes last, because Flink drops the state of a subtask that has finished.
  */
-public final class Ledger extends AbstractStreamOperator<@Nullable Object[]>
-        implements OneInputStreamOperator<@Nullable Object[], @Nullable Object[]> {
+public final class Ledger extends AbstractStreamOperator<Event>
+        implements OneInputStreamOperator<Notice, Event> {
 
-    public static final String UID = "ledger";
+    /** The side output through which every operator reaches it. */
+    public static final OutputTag<Notice> NOTICES = new OutputTag<>("notices", Codec.NOTICE.info());
 
     /** The job accumulator that holds the summary as JSON. */
     public static final String ACCUMULATOR = "weir-summary";
 
     /** The main output has the late rows. */
-    public static final OutputTag<@Nullable Object[]> REJECTED =
-            new OutputTag<>("rejected", Codec.ROW.info());
+    public static final OutputTag<Event> REJECTED = new OutputTag<>("rejected", Codec.EVENT.info());
 
     private static final long serialVersionUID = 1L;
     private static final int MAX_CAUSES = 50;
     private static final Pattern VALUES = Pattern.compile("(?s)'.*'|\\d+");
 
-    private final Accounts accounts;
+    private final ChartOfAccounts chart;
     private final StateSignature signature;
     private final Observer.Handle observer;
 
@@ -47,8 +51,8 @@ public final class Ledger extends AbstractStreamOperator<@Nullable Object[]>
     private transient Map<String, Long> counts;
     private transient Map<String, String> examples;
 
-    public Ledger(Accounts accounts, StateSignature signature, Observer.Handle observer) {
-        this.accounts = accounts;
+    public Ledger(ChartOfAccounts chart, StateSignature signature, Observer.Handle observer) {
+        this.chart = chart;
         this.signature = signature;
         this.observer = observer;
     }
@@ -62,9 +66,10 @@ public final class Ledger extends AbstractStreamOperator<@Nullable Object[]>
                 context.getOperatorStateStore()
                         .getListState(new ListStateDescriptor<>("counts", Codec.ROW.info()));
         for (@Nullable Object[] row : state.get()) {
-            counts.put(Notices.text(row, 0), (Long) row[1]);
+            String name = (String) requireNonNull(row[0]);
+            counts.put(name, (Long) row[1]);
             if (row[2] instanceof String example) {
-                examples.put(Notices.text(row, 0), example);
+                examples.put(name, example);
             }
         }
     }
@@ -73,15 +78,22 @@ public final class Ledger extends AbstractStreamOperator<@Nullable Object[]>
     public void open() {
         MetricGroup weir = getMetricGroup().addGroup("weir");
         gauge(weir, Summary.RESULTS, Summary.RESULTS);
-        for (Accounts.Account input : accounts.inputs()) {
-            for (Figure figure : Figure.values()) {
-                gauge(
-                        weir.addGroup("input", input.name()),
-                        figure.label(),
-                        Summary.figure(input.name(), figure));
-            }
-        }
+        chart.inputs().keySet().forEach(input -> gauges(weir.addGroup("input", input), input));
+        chart.steps().forEach(step -> gauges(weir.addGroup("step", step), step));
+        chart.outputs()
+                .forEach(
+                        stream ->
+                                gauge(
+                                        weir.addGroup("output", stream),
+                                        "rows",
+                                        Summary.written(stream)));
         observer.get().onCounts(this::summary);
+    }
+
+    private void gauges(MetricGroup group, String account) {
+        for (Figure figure : Figure.values()) {
+            gauge(group, figure.label(), Summary.figure(account, figure));
+        }
     }
 
     private void gauge(MetricGroup group, String metric, String count) {
@@ -89,27 +101,26 @@ public final class Ledger extends AbstractStreamOperator<@Nullable Object[]>
     }
 
     @Override
-    public void processElement(StreamRecord<@Nullable Object[]> record) {
-        @Nullable Object[] notice = record.getValue();
-        switch (Notices.kind(notice)) {
-            case COUNT -> counts.merge(Notices.text(notice, 0), (Long) notice[1], Long::sum);
-            case LATE -> output.collect(record);
-            case REJECTED -> {
-                countCause(notice);
-                output.collect(REJECTED, record);
-            }
+    public void processElement(StreamRecord<Notice> record) {
+        if (record.getValue() instanceof Notice.Count count) {
+            counts.merge(count.name(), count.amount(), Long::sum);
+        } else if (record.getValue() instanceof Notice.Late late) {
+            output.collect(report(late.values()));
+        } else if (record.getValue() instanceof Notice.Rejected rejected) {
+            countCause(rejected);
+            output.collect(REJECTED, report(rejected.values()));
         }
     }
 
-    private void countCause(@Nullable Object[] notice) {
-        String reason = Notices.text(notice, 2);
+    private static StreamRecord<Event> report(@Nullable Object[] values) {
+        return new StreamRecord<>(Event.row(0, 0, 0, 0, 0, values));
+    }
+
+    private void countCause(Notice.Rejected row) {
         String cause =
-                Summary.CAUSE
-                        + Notices.text(notice, 0)
-                        + "/"
-                        + VALUES.matcher(reason).replaceAll("");
+                Summary.CAUSE + row.account() + "/" + VALUES.matcher(row.reason()).replaceAll("");
         if (examples.containsKey(cause) || examples.size() < MAX_CAUSES) {
-            examples.putIfAbsent(cause, Notices.text(notice, 1) + ": " + reason);
+            examples.putIfAbsent(cause, row.position() + ": " + row.reason());
             counts.merge(cause, 1L, Long::sum);
         }
     }
@@ -140,6 +151,6 @@ public final class Ledger extends AbstractStreamOperator<@Nullable Object[]>
 
     /** Safe from any thread. */
     private Summary summary() {
-        return new Summary(accounts, new TreeMap<>(counts), new TreeMap<>(examples));
+        return new Summary(chart, new TreeMap<>(counts), new TreeMap<>(examples));
     }
 }

@@ -1,20 +1,23 @@
 package dev.weir.runtime.ledger;
 
+import dev.weir.core.row.Schema;
 import dev.weir.core.rule.Figure;
 import dev.weir.format.json.JsonRows;
 import java.io.Serializable;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /**
  * The ledger's totals. The names of the counts are a stored format.
  *
  * @param examples for each cause of rejection, where it was first seen and in what words
  */
-public record Summary(Accounts accounts, Map<String, Long> counts, Map<String, String> examples)
+public record Summary(ChartOfAccounts chart, Map<String, Long> counts, Map<String, String> examples)
         implements Serializable {
 
     static final String RESULTS = "results";
@@ -24,38 +27,57 @@ public record Summary(Accounts accounts, Map<String, Long> counts, Map<String, S
     /** Rejections that differ only in their values. */
     public record Cause(long rows, String example) {}
 
-    static String figure(String input, Figure figure) {
-        return figure.label() + "/" + input;
+    static String figure(String account, Figure figure) {
+        return figure.label() + "/" + account;
+    }
+
+    static String written(String stream) {
+        return stream.equals(RESULTS) ? RESULTS : "written/" + stream;
     }
 
     static String seen(String input, String column) {
         return "seen/" + input + "/" + column;
     }
 
-    public List<String> inputs() {
-        return accounts.inputs().stream().map(Accounts.Account::name).toList();
+    /** The inputs' accounts, then those of later steps. */
+    public List<String> accounts() {
+        return Stream.concat(chart.inputs().keySet().stream(), chart.steps().stream()).toList();
     }
 
-    public long get(String input, Figure figure) {
-        return counts.getOrDefault(figure(input, figure), 0L);
+    public long get(String account, Figure figure) {
+        return counts.getOrDefault(figure(account, figure), 0L);
     }
 
+    /** The records read from all inputs. */
+    public long read() {
+        return chart.inputs().keySet().stream().mapToLong(input -> get(input, Figure.READ)).sum();
+    }
+
+    /** Over all accounts. A late or rejected row is in only one. */
     public long total(Figure figure) {
-        return inputs().stream().mapToLong(input -> get(input, figure)).sum();
+        return accounts().stream().mapToLong(account -> get(account, figure)).sum();
     }
 
     public long results() {
         return counts.getOrDefault(RESULTS, 0L);
     }
 
+    /** The rows written of each stream other than {@code results}. */
+    public Map<String, Long> outputs() {
+        Map<String, Long> outputs = new LinkedHashMap<>();
+        chart.outputs()
+                .forEach(stream -> outputs.put(stream, counts.getOrDefault(written(stream), 0L)));
+        return outputs;
+    }
+
     /** The inputs that had records and no row, which makes a run a failure. */
     public List<String> whollyRejected() {
-        return inputs().stream()
-                .filter(
-                        input ->
-                                get(input, Figure.READ) > 0
-                                        && get(input, Figure.READ) == get(input, Figure.REJECTED))
-                .toList();
+        return chart.inputs().keySet().stream().filter(this::isWhollyRejected).toList();
+    }
+
+    private boolean isWhollyRejected(String account) {
+        return get(account, Figure.READ) > 0
+                && get(account, Figure.READ) == get(account, Figure.REJECTED);
     }
 
     /** The commonest first. */
@@ -76,16 +98,19 @@ public record Summary(Accounts accounts, Map<String, Long> counts, Map<String, S
                                         + (times == 1 ? " (once)" : " (" + times + " times)"));
                     }
                 });
-        for (Accounts.Account input : accounts.inputs()) {
+        chart.steps().stream()
+                .filter(this::isWhollyRejected)
+                .forEach(step -> warnings.add("every row of " + step + " was rejected"));
+        for (Map.Entry<String, Schema> input : chart.inputs().entrySet()) {
             List<String> empty =
-                    input.schema().names().stream()
-                            .filter(column -> !counts.containsKey(seen(input.name(), column)))
+                    input.getValue().names().stream()
+                            .filter(column -> !counts.containsKey(seen(input.getKey(), column)))
                             .toList();
             if (!empty.isEmpty()
-                    && get(input.name(), Figure.READ) > get(input.name(), Figure.REJECTED)) {
+                    && get(input.getKey(), Figure.READ) > get(input.getKey(), Figure.REJECTED)) {
                 warnings.add(
                         "no record of "
-                                + input.name()
+                                + input.getKey()
                                 + " had a value for '"
                                 + String.join("', '", empty)
                                 + "'; check the spelling and case, or the from: path");
@@ -95,17 +120,27 @@ public record Summary(Accounts accounts, Map<String, Long> counts, Map<String, S
     }
 
     public String json() {
-        Map<String, Object> inputs = new LinkedHashMap<>();
-        for (String input : inputs()) {
+        Map<String, Object> summary = new LinkedHashMap<>();
+        summary.put("inputs", figures(chart.inputs().keySet()));
+        if (!chart.steps().isEmpty()) {
+            summary.put("steps", figures(chart.steps()));
+        }
+        summary.put(RESULTS, results());
+        if (!chart.outputs().isEmpty()) {
+            summary.put("outputs", outputs());
+        }
+        return JsonRows.tree(summary, false);
+    }
+
+    private Map<String, Object> figures(Collection<String> accounts) {
+        Map<String, Object> byAccount = new LinkedHashMap<>();
+        for (String account : accounts) {
             Map<String, Long> figures = new LinkedHashMap<>();
             for (Figure figure : Figure.values()) {
-                figures.put(figure.label(), get(input, figure));
+                figures.put(figure.label(), get(account, figure));
             }
-            inputs.put(input, figures);
+            byAccount.put(account, figures);
         }
-        Map<String, Object> summary = new LinkedHashMap<>();
-        summary.put("inputs", inputs);
-        summary.put(RESULTS, results());
-        return JsonRows.tree(summary, false);
+        return byAccount;
     }
 }

@@ -4,6 +4,7 @@ import dev.weir.core.row.Event;
 import dev.weir.core.row.Key;
 import dev.weir.core.row.Schema;
 import dev.weir.core.row.Time;
+import dev.weir.format.OutputSchema;
 import dev.weir.format.json.JsonRows;
 import java.util.HashMap;
 import java.util.List;
@@ -17,11 +18,17 @@ public final class Tracer {
     /**
      * One thing that happened.
      *
+     * @param stage as in {@link Accounts.Side}
      * @param watermark the row's stamp, or the watermark that moved
      * @param row the row that caused it, or null if the watermark did
      */
     public record Note(
-            long watermark, @Nullable Event row, String cause, String verb, String text) {}
+            String stage,
+            long watermark,
+            @Nullable Event row,
+            String cause,
+            String verb,
+            String text) {}
 
     private record PageId(Key key, long id) {}
 
@@ -48,19 +55,23 @@ public final class Tracer {
     }
 
     public void note(String verb, String text) {
-        accounts.tracer().get().onTrace(new Note(watermark, row, cause(), verb, text));
-    }
-
-    void sent(@Nullable Object[] result) {
         accounts.tracer()
                 .get()
                 .onTrace(
                         new Note(
+                                accounts.sides().get(0).stage(),
                                 watermark,
                                 row,
                                 cause(),
-                                "sent",
-                                new JsonRows(accounts.results(), accounts.zone()).text(result)));
+                                verb,
+                                text));
+    }
+
+    void sent(Event result) {
+        OutputSchema results = accounts.results();
+        note(
+                "sent",
+                new JsonRows(results.schema(), accounts.zone()).text(results.valuesOf(result)));
     }
 
     private String cause() {
@@ -69,11 +80,13 @@ public final class Tracer {
                     ? "end of input"
                     : "watermark moves to " + Time.format(watermark, accounts.zone());
         }
-        Schema schema = accounts.inputs().get(row.input()).schema();
+        Schema schema = accounts.sideOf(row).schema();
         return accounts.position(row)
-                + (row.isRow()
-                        ? " " + new JsonRows(schema, accounts.zone()).text(row.values())
-                        : "");
+                + (row.change().removes()
+                        ? " is removed"
+                        : row.isRow()
+                                ? " " + new JsonRows(schema, accounts.zone()).text(row.values())
+                                : "");
     }
 
     /** Notes what a page holds now; nothing, if it has been deleted. */

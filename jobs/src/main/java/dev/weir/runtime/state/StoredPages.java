@@ -61,6 +61,7 @@ public final class StoredPages {
                         });
     }
 
+    /** Hears that the timer of a stored page has fired. */
     public interface TimerListener {
         void fired(Key key, long id, long time);
     }

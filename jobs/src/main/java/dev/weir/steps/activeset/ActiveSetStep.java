@@ -1,49 +1,53 @@
 package dev.weir.steps.activeset;
 
-import dev.weir.connector.Input;
-import dev.weir.connector.OutputSchema;
 import dev.weir.core.activeset.ActiveSetRule;
 import dev.weir.core.activeset.AttachRule;
 import dev.weir.core.activeset.ChangeColumns;
 import dev.weir.core.row.Event;
+import dev.weir.core.row.Lineage;
 import dev.weir.core.row.Schema;
 import dev.weir.core.row.Time;
 import dev.weir.core.row.Type;
-import dev.weir.core.rule.Change;
 import dev.weir.core.rule.Rule;
 import dev.weir.jobfile.Value;
-import dev.weir.step.KeyPairs;
-import dev.weir.step.Step;
-import dev.weir.step.StepContext;
-import dev.weir.step.Wiring;
-import dev.weir.steps.expression.ExpressionStep;
+import dev.weir.plan.KeyPairs;
+import dev.weir.plan.KeyedStep;
+import dev.weir.plan.Scope;
+import dev.weir.plan.Settings;
+import dev.weir.plan.Step;
+import dev.weir.plan.StreamType;
 import dev.weir.table.Compiler;
 import dev.weir.table.Expression;
+import dev.weir.table.RowFunction;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.apache.flink.streaming.api.datastream.DataStream;
 import org.jspecify.annotations.Nullable;
 
-/** Each key's active members, alone or attached to the rows of a second input. */
+/**
+ * Each key's active members, alone or attached to the rows of a second input.
+ *
+ * @param flag adds whether the row activates its member, after the row's columns
+ * @param attached the name of the second input
+ */
 public record ActiveSetStep(
         Rule<Event> rule,
-        ExpressionStep condition,
-        @Nullable Input attached,
+        RowFunction flag,
+        @Nullable String attached,
         Schema key,
-        OutputSchema shape,
+        StreamType type,
         long ttl,
-        long maxDrift,
         Map<String, String> signature)
-        implements Step.Last {
+        implements KeyedStep {
 
     public static final List<String> KEYS =
             List.of("key", "member", "active-when", "as", "ttl", "attach-to");
 
-    public static @Nullable ActiveSetStep parse(Value step, StepContext context) {
+    public static @Nullable ActiveSetStep parse(Value step, Scope scope) {
         step.allow(KEYS);
-        context.requireTime(step, context.main());
-        Schema rows = context.schema();
+        StreamType changes = scope.timedEvents(step);
+        Schema rows = changes.schema();
         int member =
                 step.require("member", "name the column that says which member, such as a device")
                         .column(rows);
@@ -51,47 +55,59 @@ public record ActiveSetStep(
                 Compiler.condition(
                         step.require("active-when", "write a condition, such as status = 'active'"),
                         rows,
-                        context.zone());
+                        scope.zone());
         Schema list =
                 Schema.of().plus(step.get("as").text("members"), Type.listOf(rows.type(member)));
-        long ttl = context.ttl(step);
-        Input attached =
-                step.get("attach-to").isPresent() ? context.useStream(step.get("attach-to")) : null;
-        KeyPairs pairs = attached == null ? null : KeyPairs.parse(step.get("key"), rows, attached);
+        long ttl = Settings.ttl(step, scope);
+        Value attachTo = step.get("attach-to");
+        Scope.Other attached = attachTo.isPresent() ? scope.timedEventsOf(attachTo) : null;
+        if (attachTo.isPresent() && attached == null) {
+            return null;
+        }
+        KeyPairs pairs =
+                attached == null
+                        ? null
+                        : KeyPairs.parse(
+                                step.get("key"), rows, attached.name(), attached.type().schema());
         int[] key = pairs == null ? step.get("key").columns(rows) : pairs.ours();
         if (condition == null) {
             return null;
         }
         ChangeColumns columns = new ChangeColumns(key, member, rows.size());
-        ExpressionStep flag = ExpressionStep.appending("active-when", condition, rows);
+        RowFunction flag =
+                new RowFunction(List.of(condition), new int[] {rows.size()}, rows.size() + 1, null);
         Schema keySchema = rows.select(key);
         Map<String, String> signature =
                 Map.of(
-                        "key",
-                        keySchema.toString(),
-                        "member",
-                        rows.select(member).toString(),
+                        "key", keySchema.toString(),
+                        "member", rows.select(member).toString(),
                         "attach-to",
-                        attached == null ? "nothing" : attached.name() + " " + attached.schema());
+                                attached == null
+                                        ? "nothing"
+                                        : attached.name() + " " + attached.type().schema());
         if (attached == null || pairs == null) {
+            StreamType lists =
+                    scope.keyed(
+                            StreamType.Kind.TABLE,
+                            keySchema.plus(list),
+                            key.length,
+                            Time.FOREVER,
+                            changes.timing().derived(0));
             return new ActiveSetStep(
-                    new ActiveSetRule(columns, ttl),
-                    flag,
-                    null,
-                    keySchema,
-                    OutputSchema.revised(keySchema.plus(list).plus(Change.COLUMNS), key.length),
-                    ttl,
-                    Time.FOREVER,
-                    signature);
+                    new ActiveSetRule(columns, ttl), flag, null, keySchema, lists, ttl, signature);
         }
+        StreamType results =
+                StreamType.events(
+                        attached.type().schema().plus(list),
+                        Lineage.ofPairs(changes.lineage(), attached.type().lineage()),
+                        changes.timing().and(attached.type().timing()).derived(0));
         return new ActiveSetStep(
                 new AttachRule(columns, pairs.theirs(), ttl),
                 flag,
-                attached,
+                attached.name(),
                 keySchema,
-                OutputSchema.appended(attached.schema().plus(list)),
+                results,
                 ttl,
-                context.maxDrift(attached, 0),
                 signature);
     }
 
@@ -102,12 +118,17 @@ public record ActiveSetStep(
 
     @Override
     public Set<Trait> traits() {
-        if (attached != null) {
-            return Set.of(Trait.REJECTS_ROWS, Trait.FINDS_LATE_ROWS);
+        Set<Trait> traits = EnumSet.of(Trait.DERIVES_ROWS, Trait.REJECTS_ROWS);
+        traits.add(attached == null ? Trait.NEEDS_ORDER : Trait.FINDS_LATE_ROWS);
+        if (attached == null && ttl != Time.FOREVER) {
+            traits.add(Trait.EXPIRES_KEYS);
         }
-        return ttl == Time.FOREVER
-                ? Set.of(Trait.REJECTS_ROWS)
-                : Set.of(Trait.REJECTS_ROWS, Trait.EXPIRES_KEYS);
+        return traits;
+    }
+
+    @Override
+    public long maxDrift() {
+        return attached == null ? Time.FOREVER : type.timing().maxDrift(0);
     }
 
     @Override
@@ -116,16 +137,8 @@ public record ActiveSetStep(
                 attached == null
                         ? "A key's list leaves whenever it changes, and replaces the previous one. No row is late."
                         : "A row of "
-                                + attached.name()
+                                + attached
                                 + " leaves when both watermarks pass its time, and never changes. A row behind its watermark is late.",
                 Step.reviewTtl("the newest event of every member", ttl));
-    }
-
-    @Override
-    public DataStream<@Nullable Object[]> wire(DataStream<Event> rows, Wiring wiring) {
-        DataStream<Event> changes = condition.wire(rows, wiring);
-        return attached == null
-                ? wiring.results(changes, name(), rule)
-                : wiring.results(changes, wiring.read(attached, maxDrift), name(), rule);
     }
 }

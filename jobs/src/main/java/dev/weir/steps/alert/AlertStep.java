@@ -1,34 +1,25 @@
 package dev.weir.steps.alert;
 
-import dev.weir.connector.OutputSchema;
 import dev.weir.core.alert.AlertRule;
+import dev.weir.core.alert.AlertSpec;
 import dev.weir.core.alert.Thresholds;
-import dev.weir.core.row.Event;
 import dev.weir.core.row.Schema;
 import dev.weir.core.row.Time;
-import dev.weir.core.text.BadValue;
+import dev.weir.core.text.BadSetting;
 import dev.weir.core.text.Durations;
-import dev.weir.core.window.WindowGrid;
 import dev.weir.jobfile.Value;
-import dev.weir.step.Step;
-import dev.weir.step.StepContext;
-import dev.weir.step.Wiring;
+import dev.weir.plan.KeyedStep;
+import dev.weir.plan.Scope;
+import dev.weir.plan.StreamType;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.IntStream;
-import org.apache.flink.streaming.api.datastream.DataStream;
 import org.jspecify.annotations.Nullable;
 
 /** Alerts on a smoothed metric. */
 public record AlertStep(
-        int[] keyColumns,
-        int value,
-        Schema rows,
-        long averageOver,
-        long every,
-        Thresholds thresholds)
-        implements Step.Last {
+        AlertSpec spec, AlertRule rule, int[] keyColumns, int value, Schema rows, StreamType type)
+        implements KeyedStep {
 
     public static final List<String> KEYS =
             List.of(
@@ -42,32 +33,20 @@ public record AlertStep(
                     "for",
                     "no-data-after");
 
-    public static @Nullable AlertStep parse(Value step, StepContext context) {
+    public static @Nullable AlertStep parse(Value step, Scope scope) {
         int problems = step.problems().count();
         step.allow(KEYS);
-        context.requireTime(step, context.main());
-        Value column = step.require("value", "name the column to watch");
-        int value = column.column(context.schema());
-        if (!context.schema().type(value).isNumber()) {
-            column.fail("it must be a number, but is a " + context.schema().type(value));
-        }
+        StreamType rows = scope.timedEvents(step);
+        int value = step.require("value", "name the column to watch").column(rows.schema());
         long averageOver =
                 step.require("average-over", "say how long to smooth over, such as 5 min")
                         .positiveDuration();
-        Value every = step.require("every", "say how often to judge the average, such as 1 min");
-        long everyMillis = every.positiveDuration();
-        try {
-            WindowGrid.sliding(averageOver, everyMillis);
-        } catch (BadValue e) {
-            every.fail(e.reason());
-        }
-        Value above = step.require("above", "give the threshold");
-        double threshold = above.number();
+        long every =
+                step.require("every", "say how often to judge the average, such as 1 min")
+                        .positiveDuration();
+        double threshold = step.require("above", "give the threshold").number();
         Double clearBelow =
                 step.get("clear-below").isPresent() ? step.get("clear-below").number() : null;
-        if (clearBelow != null && above.isGood() && clearBelow > threshold) {
-            step.get("clear-below").fail("it must not be higher than above");
-        }
         Value silence = step.get("no-data-after");
         Thresholds thresholds =
                 new Thresholds(
@@ -76,10 +55,30 @@ public record AlertStep(
                         clearBelow,
                         step.get("for").duration(0),
                         silence.isPresent() ? silence.positiveDuration() : Time.FOREVER);
-        int[] key = step.get("key").columns(context.schema());
-        return step.problems().count() > problems
-                ? null
-                : new AlertStep(key, value, context.schema(), averageOver, everyMillis, thresholds);
+        int[] key = step.get("key").columns(rows.schema());
+        if (step.problems().count() > problems) {
+            return null;
+        }
+        try {
+            AlertSpec spec = AlertSpec.of(averageOver, every, thresholds);
+            AlertRule rule = spec.rule(key, value, rows.schema().type(value));
+            Schema columns = rule.columns(rows.schema().select(key));
+            return new AlertStep(
+                    spec,
+                    rule,
+                    key,
+                    value,
+                    rows.schema(),
+                    scope.keyed(
+                            StreamType.Kind.EVENTS,
+                            columns,
+                            key.length + 2,
+                            0,
+                            rows.timing().derived(0)));
+        } catch (BadSetting e) {
+            step.get(e.setting()).fail(e.reason());
+            return null;
+        }
     }
 
     @Override
@@ -88,34 +87,15 @@ public record AlertStep(
     }
 
     @Override
-    public AlertRule rule() {
-        return new AlertRule(keyColumns, value, rows.type(value), grid(), thresholds);
-    }
-
-    public WindowGrid grid() {
-        try {
-            return WindowGrid.sliding(averageOver, every);
-        } catch (BadValue e) {
-            throw new IllegalArgumentException(e.reason(), e);
-        }
-    }
-
-    @Override
     public Schema key() {
         return rows.select(keyColumns);
     }
 
     @Override
-    public OutputSchema shape() {
-        return new OutputSchema(
-                rule().columns(key()), IntStream.range(0, keyColumns.length + 2).toArray(), false);
-    }
-
-    @Override
     public Set<Trait> traits() {
-        return thresholds.noDataAfter() == Time.FOREVER
-                ? Set.of(Trait.FINDS_LATE_ROWS)
-                : Set.of(Trait.FINDS_LATE_ROWS, Trait.EXPIRES_KEYS);
+        return spec.thresholds().noDataAfter() == Time.FOREVER
+                ? Set.of(Trait.DERIVES_ROWS, Trait.FINDS_LATE_ROWS)
+                : Set.of(Trait.DERIVES_ROWS, Trait.FINDS_LATE_ROWS, Trait.EXPIRES_KEYS);
     }
 
     @Override
@@ -126,27 +106,22 @@ public record AlertStep(
                 "value",
                 rows.select(value).toString(),
                 "average-over",
-                Durations.text(averageOver),
+                Durations.text(spec.averageOver()),
                 "every",
-                Durations.text(every));
+                Durations.text(spec.every()));
     }
 
     @Override
     public List<String> review() {
         return List.of(
                 "The average is judged every "
-                        + Durations.text(every)
+                        + Durations.text(spec.every())
                         + ", when the watermark reaches that time. An alert fires once and resolves once.",
-                thresholds.noDataAfter() == Time.FOREVER
+                spec.thresholds().noDataAfter() == Time.FOREVER
                         ? "A key that goes silent raises nothing; no-data-after would."
                         : "A silent key gives no-data, as long as other keys move the watermark.",
                 "State: "
-                        + Durations.text(averageOver)
+                        + Durations.text(spec.averageOver())
                         + " of sums for each key, and a flag while it is above or firing.");
-    }
-
-    @Override
-    public DataStream<@Nullable Object[]> wire(DataStream<Event> input, Wiring wiring) {
-        return wiring.results(input, name(), rule());
     }
 }

@@ -1,26 +1,24 @@
 package dev.weir.steps.deduplicate;
 
 import dev.weir.core.deduplicate.DeduplicateRule;
-import dev.weir.core.row.Event;
 import dev.weir.core.row.Schema;
 import dev.weir.core.text.Durations;
 import dev.weir.jobfile.Value;
-import dev.weir.step.Step;
-import dev.weir.step.StepContext;
-import dev.weir.step.Wiring;
+import dev.weir.plan.KeyedStep;
+import dev.weir.plan.Scope;
+import dev.weir.plan.StreamType;
 import java.util.List;
 import java.util.Map;
-import org.apache.flink.streaming.api.datastream.DataStream;
+import java.util.Set;
 
 /** Counts redelivered events as duplicates, and passes the others on. */
-public record DeduplicateStep(String name, Schema schema, DeduplicateRule rule)
-        implements Step.OnRows {
+public record DeduplicateStep(StreamType type, DeduplicateRule rule) implements KeyedStep {
 
     public static final List<String> KEYS = List.of("key", "within");
 
-    public static DeduplicateStep parse(Value step, StepContext context) {
+    public static DeduplicateStep parse(Value step, Scope scope) {
         step.allow(KEYS);
-        context.requireTime(step, context.main());
+        StreamType rows = scope.timedEvents(step);
         Value key = step.require("key", "list the columns that identify an event");
         if (key.items().isEmpty()) {
             key.fail("list at least one column");
@@ -28,15 +26,22 @@ public record DeduplicateStep(String name, Schema schema, DeduplicateRule rule)
         long within =
                 step.require("within", "say how long a redelivery can take, such as 1 h")
                         .positiveDuration();
-        return new DeduplicateStep(
-                context.name("deduplicate"),
-                context.schema(),
-                new DeduplicateRule(key.columns(context.schema()), within));
+        return new DeduplicateStep(rows, new DeduplicateRule(key.columns(rows.schema()), within));
+    }
+
+    @Override
+    public String name() {
+        return "deduplicate";
+    }
+
+    @Override
+    public Set<Trait> traits() {
+        return Set.of(Trait.NEEDS_ORDER);
     }
 
     @Override
     public Schema key() {
-        return schema.select(rule.key());
+        return type.schema().select(rule.key());
     }
 
     @Override
@@ -51,10 +56,5 @@ public record DeduplicateStep(String name, Schema schema, DeduplicateRule rule)
                 "State: a time for each key, freed "
                         + Durations.text(rule.within())
                         + " after it. A copy that comes later counts again.");
-    }
-
-    @Override
-    public DataStream<Event> wire(DataStream<Event> rows, Wiring wiring) {
-        return wiring.forwarding(rows, null, name, rule);
     }
 }

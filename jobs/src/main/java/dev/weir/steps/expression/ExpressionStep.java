@@ -1,106 +1,175 @@
 package dev.weir.steps.expression;
 
 import dev.weir.core.row.Column;
-import dev.weir.core.row.Event;
 import dev.weir.core.row.Schema;
 import dev.weir.core.row.Type;
 import dev.weir.jobfile.Value;
-import dev.weir.step.Step;
-import dev.weir.step.StepContext;
-import dev.weir.step.Wiring;
+import dev.weir.plan.Scope;
+import dev.weir.plan.Step;
+import dev.weir.plan.StreamType;
 import dev.weir.table.Compiler;
 import dev.weir.table.Expression;
-import dev.weir.wire.Codec;
+import dev.weir.table.RowFunction;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
-import org.apache.flink.streaming.api.datastream.DataStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * {@code where} or {@code compute}.
- *
- * @param targets for each expression, the column that it fills, or {@link #FILTER}
- */
-public record ExpressionStep(
-        String name, Schema schema, List<Expression> expressions, int[] targets)
-        implements Step.OnRows {
+/** {@code where}, {@code compute} or {@code select}. */
+public record ExpressionStep(String name, StreamType type, RowFunction function) implements Step {
 
-    static final int FILTER = -1;
+    private static final Pattern QUOTED = Pattern.compile("`(.*)`");
 
-    public static @Nullable ExpressionStep where(Value step, StepContext context) {
-        Expression condition = Compiler.condition(step, context.schema(), context.zone());
-        return condition == null
-                ? null
-                : new ExpressionStep(
-                        context.name("where"),
-                        context.schema(),
-                        List.of(condition),
-                        new int[] {FILTER});
+    /** A row that expressions are added to, one by one. */
+    private static final class Widening {
+        final List<Column> columns;
+        final List<Expression> expressions = new ArrayList<>();
+        final IntStream.Builder targets = IntStream.builder();
+
+        Widening(Schema rows) {
+            columns = new ArrayList<>(rows.columns());
+        }
+
+        /** Fills a column, or with a negative target a new one, and gives its index. */
+        int fill(int target, String name, @Nullable Expression expression) {
+            // The stand-in that the most steps accept, so that one mistake causes no others.
+            Column column = new Column(name, expression == null ? Type.DOUBLE : expression.type());
+            if (target < 0) {
+                columns.add(column);
+            }
+            int index = target < 0 ? columns.size() - 1 : target;
+            columns.set(index, column);
+            if (expression != null) {
+                expressions.add(expression);
+                targets.add(index);
+            }
+            return index;
+        }
+
+        RowFunction function(int @Nullable [] kept) {
+            return new RowFunction(
+                    List.copyOf(expressions), targets.build().toArray(), columns.size(), kept);
+        }
+    }
+
+    public static ExpressionStep where(Value step, Scope scope) {
+        StreamType rows = scope.rows();
+        Expression condition = Compiler.condition(step, rows.schema(), scope.zone());
+        return new ExpressionStep(
+                "where",
+                rows.reshaped(rows.schema(), rows.key(), true),
+                new RowFunction(
+                        Stream.ofNullable(condition).toList(),
+                        new int[] {RowFunction.FILTER},
+                        rows.schema().size(),
+                        null));
     }
 
     /** An expression may use the ones before it. One that is named like a column replaces it. */
-    public static ExpressionStep compute(Value step, StepContext context) {
-        List<Column> columns = new ArrayList<>(context.schema().columns());
-        List<Expression> expressions = new ArrayList<>();
-        IntStream.Builder targets = IntStream.builder();
+    public static ExpressionStep compute(Value step, Scope scope) {
+        StreamType rows = scope.rows();
+        Widening row = new Widening(rows.schema());
+        int[] key = rows.key();
         if (step.entries().isEmpty()) {
             step.fail("write 'name: expression' pairs, as in {total: price * quantity}");
         }
         for (Value entry : step.entries()) {
-            Schema before = new Schema(columns);
-            Expression expression = Compiler.compile(entry, before, context.zone());
-            Column column =
-                    new Column(entry.name(), expression == null ? Type.DOUBLE : expression.type());
-            int target = before.indexOf(entry.name());
-            if (target < 0) {
-                target = columns.size();
-                columns.add(column);
-            }
-            columns.set(target, column);
-            if (expression != null) {
-                expressions.add(expression);
-                targets.add(target);
+            Schema before = new Schema(row.columns);
+            int target =
+                    row.fill(
+                            before.indexOf(entry.name()),
+                            entry.name(),
+                            Compiler.compile(entry, before, scope.zone()));
+            if (rows.isKey(target) && rows.kind() == StreamType.Kind.EVENTS) {
+                key = null;
+            } else if (rows.isKey(target)) {
+                entry.fail(
+                        "it is a part of the table's key, and cannot be replaced; give the result another name");
             }
         }
         return new ExpressionStep(
-                context.name("compute"),
-                new Schema(columns),
-                expressions,
-                targets.build().toArray());
+                "compute", rows.reshaped(new Schema(row.columns), key, true), row.function(null));
     }
 
-    /** Adds a condition's value after the row's columns, for a step that needs it. */
-    public static ExpressionStep appending(String name, Expression condition, Schema schema) {
-        return new ExpressionStep(
-                name,
-                schema.plus(name, condition.type()),
-                List.of(condition),
-                new int[] {schema.size()});
+    /** Columns, {@code name: expression} pairs, or a list of both. Each sees the row as it came. */
+    public static @Nullable ExpressionStep select(Value step, Scope scope) {
+        int problems = step.problems().count();
+        StreamType rows = scope.rows();
+        Widening row = new Widening(rows.schema());
+        Schema selected = Schema.of();
+        List<Integer> kept = new ArrayList<>();
+        for (Value item : step.items()) {
+            for (Value entry : item.isMap() ? item.entries() : List.of(item)) {
+                int column =
+                        item.isMap()
+                                ? columnNamedBy(entry.text(), rows.schema())
+                                : entry.column(rows.schema());
+                if (column < 0) {
+                    column =
+                            row.fill(
+                                    -1,
+                                    entry.name(),
+                                    Compiler.compile(entry, rows.schema(), scope.zone()));
+                }
+                kept.add(column);
+                selected =
+                        selected.plus(
+                                item.isMap() ? entry.name() : entry.text(),
+                                row.columns.get(column).type());
+            }
+        }
+        if (kept.isEmpty()) {
+            step.fail(
+                    "list the columns to keep, as in [id, amount], or write 'name: expression' pairs");
+        }
+        int[] key = step.problems().count() > problems ? null : keyAfter(kept, rows, step);
+        return step.problems().count() > problems
+                ? null
+                : new ExpressionStep(
+                        "select",
+                        rows.reshaped(selected, key, !row.expressions.isEmpty()),
+                        row.function(kept.stream().mapToInt(column -> column).toArray()));
+    }
+
+    private static int columnNamedBy(String expression, Schema rows) {
+        Matcher quoted = QUOTED.matcher(expression.strip());
+        return rows.indexOf(quoted.matches() ? quoted.group(1) : expression.strip());
+    }
+
+    /** Where the key columns are now. Events may lose them, and are then known by their lineage. */
+    private static int @Nullable [] keyAfter(List<Integer> kept, StreamType rows, Value step) {
+        if (rows.key() == null) {
+            return null;
+        }
+        int[] dropped =
+                Arrays.stream(rows.key()).filter(column -> !kept.contains(column)).toArray();
+        if (dropped.length > 0 && rows.kind() != StreamType.Kind.EVENTS) {
+            step.fail(
+                    "a table keeps its key; also select "
+                            + String.join(", ", rows.schema().select(dropped).names()));
+        }
+        return dropped.length > 0 ? null : Arrays.stream(rows.key()).map(kept::indexOf).toArray();
     }
 
     @Override
     public Set<Trait> traits() {
-        return Set.of(Trait.REJECTS_ROWS);
+        return function.expressions().isEmpty() ? Set.of() : Set.of(Trait.REJECTS_ROWS);
     }
 
     @Override
     public List<String> review() {
         return List.of(
-                (targets[0] == FILTER
+                (function.filters()
                                 ? "Rows that do not meet the condition are counted as filtered. "
                                 : "")
-                        + "A row on which an expression fails is rejected. It keeps no state.");
-    }
-
-    @Override
-    public DataStream<Event> wire(DataStream<Event> rows, Wiring wiring) {
-        return wiring.chain(
-                rows,
-                name,
-                Codec.EVENT,
-                new ExpressionOperator(
-                        wiring.accounts(), List.copyOf(expressions), targets, schema.size()));
+                        + (function.expressions().isEmpty()
+                                ? "Every row passes."
+                                : "A row on which an expression fails is rejected.")
+                        + " It keeps no state.");
     }
 }

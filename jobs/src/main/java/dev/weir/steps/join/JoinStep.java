@@ -1,79 +1,99 @@
 package dev.weir.steps.join;
 
-import dev.weir.connector.Input;
-import dev.weir.connector.OutputSchema;
 import dev.weir.core.join.Bounds;
 import dev.weir.core.join.JoinColumns;
 import dev.weir.core.join.JoinRule;
-import dev.weir.core.row.Event;
+import dev.weir.core.join.JoinSpec;
+import dev.weir.core.row.Lineage;
 import dev.weir.core.row.Schema;
 import dev.weir.core.row.Time;
+import dev.weir.core.text.BadSetting;
 import dev.weir.core.text.Durations;
 import dev.weir.jobfile.Value;
-import dev.weir.step.KeyPairs;
-import dev.weir.step.Step;
-import dev.weir.step.StepContext;
-import dev.weir.step.Wiring;
+import dev.weir.plan.KeyPairs;
+import dev.weir.plan.KeyedStep;
+import dev.weir.plan.Scope;
+import dev.weir.plan.StreamType;
+import dev.weir.plan.Timing;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.apache.flink.streaming.api.datastream.DataStream;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** An interval join of the rows with a second input. */
+/** An interval join of the rows with those of a second input or stream. */
 public record JoinStep(
         JoinColumns columns,
-        Bounds bounds,
-        String type,
-        Input right,
+        JoinSpec spec,
+        String with,
         Schema key,
-        OutputSchema shape,
+        StreamType type,
         long maxDrift,
         Map<String, String> signature)
-        implements Step.Last {
+        implements KeyedStep {
 
     public static final List<String> KEYS =
-            List.of("with", "key", "between", "type", "allowed-lateness");
+            List.of("with", "key", "between", "type", "allowed-lateness", "time");
 
-    private static final List<String> TYPES = List.of("inner", "left", "right", "full");
+    private static final List<String> TIMES = List.of("left", "latest");
 
-    public static @Nullable JoinStep parse(Value step, StepContext context) {
+    public static @Nullable JoinStep parse(Value step, Scope scope) {
         step.allow(KEYS);
-        context.requireTime(step, context.main());
-        Input right = context.useStream(step.require("with", "name the other input"));
-        Bounds bounds = bounds(step);
-        String type =
-                step.get("type").isPresent()
-                        ? step.get("type").choice("join type", TYPES)
-                        : "inner";
-        if (right == null) {
+        StreamType left = scope.timedEvents(step);
+        Scope.Other other =
+                scope.timedEventsOf(step.require("with", "name the other input or stream"));
+        JoinSpec spec = spec(step);
+        if (other == null) {
             return null;
         }
-        Schema left = context.schema();
-        KeyPairs key = KeyPairs.required(step, left, right);
-        JoinColumns columns = JoinColumns.of(left, key.ours(), right.schema(), key.theirs());
+        StreamType right = other.type();
+        KeyPairs key = KeyPairs.required(step, left.schema(), other.name(), right.schema());
+        if (spec == null) {
+            return null;
+        }
+        JoinColumns columns =
+                JoinColumns.of(left.schema(), key.ours(), right.schema(), key.theirs());
+        Bounds bounds = spec.bounds();
         Map<String, String> signature =
-                Map.of(
-                        "with",
-                        right.name(),
-                        "key",
-                        left.select(key.ours()) + " = " + right.schema().select(key.theirs()),
-                        "between",
-                        Durations.text(bounds.lower()) + " to " + Durations.text(bounds.upper()),
-                        "allowed-lateness",
-                        Durations.text(bounds.lateness()),
-                        "columns",
-                        left + " and " + right.schema());
+                new TreeMap<>(
+                        Map.of(
+                                "with", other.name(),
+                                "key",
+                                        left.schema().select(key.ours())
+                                                + " = "
+                                                + right.schema().select(key.theirs()),
+                                "between",
+                                        Durations.text(bounds.lower())
+                                                + " to "
+                                                + Durations.text(bounds.upper()),
+                                "allowed-lateness", Durations.text(bounds.lateness()),
+                                "columns", left.schema() + " and " + right.schema()));
+        if (spec.latest()) {
+            // Only the change back is refused: it would put rows behind the next step's watermark.
+            signature.put("time", "latest");
+        }
+        Timing both = left.timing().and(right.timing());
         return new JoinStep(
                 columns,
-                bounds,
-                type,
-                right,
-                left.select(key.ours()),
-                OutputSchema.appended(
-                        columns.schema(context.main().name(), left, right.name(), right.schema())),
-                context.maxDrift(right, Math.max(bounds.expiry(true, 0), bounds.expiry(false, 0))),
+                spec,
+                other.name(),
+                left.schema().select(key.ours()),
+                StreamType.events(
+                        columns.schema(scope.from(), left.schema(), other.name(), right.schema()),
+                        Lineage.ofPairs(left.lineage(), right.lineage()),
+                        both.derived(spec.hold())),
+                both.maxDrift(Math.max(bounds.expiry(true, 0), bounds.expiry(false, 0))),
                 signature);
+    }
+
+    private static @Nullable JoinSpec spec(Value step) {
+        boolean latest = step.get("time").orElse("left").choice("time", TIMES).equals("latest");
+        try {
+            return JoinSpec.of(bounds(step), step.get("type").text("inner"), latest);
+        } catch (BadSetting e) {
+            step.get(e.setting()).fail(e.reason());
+            return null;
+        }
     }
 
     private static Bounds bounds(Value step) {
@@ -89,10 +109,7 @@ public record JoinStep(
         }
         Bounds bounds =
                 new Bounds(ends.get(0).signedDuration(), ends.get(1).signedDuration(), lateness);
-        if (bounds.lower() > bounds.upper() && ends.stream().allMatch(Value::isGood)) {
-            between.fail("the first bound must not be greater than the second");
-        }
-        return bounds;
+        return ends.stream().allMatch(Value::isGood) ? bounds : new Bounds(0, 0, lateness);
     }
 
     @Override
@@ -102,40 +119,37 @@ public record JoinStep(
 
     @Override
     public JoinRule rule() {
-        return new JoinRule(
-                columns,
-                bounds,
-                type.equals("left") || type.equals("full"),
-                type.equals("right") || type.equals("full"));
+        return new JoinRule(columns, spec);
     }
 
     @Override
     public Set<Trait> traits() {
-        return Set.of(Trait.FINDS_LATE_ROWS);
+        return Set.of(Trait.DERIVES_ROWS, Trait.FINDS_LATE_ROWS);
     }
 
     @Override
     public List<String> review() {
+        Bounds bounds = spec.bounds();
         return List.of(
                 "A pair leaves as soon as both rows are in"
-                        + (type.equals("inner")
+                        + (!spec.keepLeft() && !spec.keepRight()
                                 ? ""
                                 : "; a row without a partner, when both watermarks pass its bound")
                         + ". A result never changes.",
+                "A result has "
+                        + (spec.latest() ? "the later of its two times" : "its left row's time")
+                        + ", which holds later steps back by "
+                        + Durations.text(spec.hold())
+                        + ".",
                 "State: each row for "
                         + Durations.text(Math.max(0, bounds.expiry(true, 0)))
                         + " of event time, and each row of "
-                        + right.name()
+                        + with
                         + " for "
                         + Durations.text(Math.max(0, bounds.expiry(false, 0)))
                         + ", plus what the faster input is ahead"
                         + (maxDrift == Time.FOREVER
                                 ? ", which nothing bounds."
                                 : ", about " + Durations.text(maxDrift) + " at most."));
-    }
-
-    @Override
-    public DataStream<@Nullable Object[]> wire(DataStream<Event> rows, Wiring wiring) {
-        return wiring.results(rows, wiring.read(right, maxDrift), name(), rule());
     }
 }

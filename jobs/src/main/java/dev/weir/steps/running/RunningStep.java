@@ -1,52 +1,53 @@
 package dev.weir.steps.running;
 
-import dev.weir.connector.OutputSchema;
 import dev.weir.core.aggregate.Aggregates;
-import dev.weir.core.row.Event;
 import dev.weir.core.row.Schema;
 import dev.weir.core.row.Time;
-import dev.weir.core.rule.Change;
 import dev.weir.core.running.RunningRule;
 import dev.weir.core.text.Durations;
 import dev.weir.jobfile.Value;
-import dev.weir.step.Step;
-import dev.weir.step.StepContext;
-import dev.weir.step.Wiring;
+import dev.weir.plan.KeyedStep;
+import dev.weir.plan.Scope;
+import dev.weir.plan.Settings;
+import dev.weir.plan.Step;
+import dev.weir.plan.StreamType;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.apache.flink.streaming.api.datastream.DataStream;
-import org.jspecify.annotations.Nullable;
 
 /** A running total, count, average, product or list for each key. */
 public record RunningStep(
         RunningRule rule,
         Schema key,
-        OutputSchema shape,
+        StreamType type,
         long ttl,
         long emitEvery,
         Map<String, String> signature)
-        implements Step.Last {
+        implements KeyedStep {
 
     public static final List<String> KEYS =
             List.of("key", "aggregates", "keep", "ttl", "emit-every");
 
-    public static RunningStep parse(Value step, StepContext context) {
+    public static RunningStep parse(Value step, Scope scope) {
         step.allow(KEYS);
-        int[] key = step.get("key").columns(context.schema());
-        int[] keep = step.get("keep").columns(context.schema());
-        Aggregates aggregates = context.aggregates(step);
-        long ttl = context.ttl(step);
+        StreamType rows = scope.events(step);
+        int[] key = step.get("key").columns(rows.schema());
+        int[] keep = step.get("keep").columns(rows.schema());
+        Aggregates aggregates = Settings.aggregates(step, rows.schema());
+        long ttl = Settings.ttl(step, scope);
         long emitEvery =
                 step.get("emit-every").isPresent() ? step.get("emit-every").positiveDuration() : 0;
-        Schema keySchema = context.schema().select(key);
-        Schema kept = context.schema().select(keep);
+        Schema keySchema = rows.schema().select(key);
+        Schema kept = rows.schema().select(keep);
         return new RunningStep(
                 new RunningRule(key, keep, aggregates, ttl, emitEvery),
                 keySchema,
-                OutputSchema.revised(
-                        keySchema.plus(kept).plus(aggregates.columns()).plus(Change.COLUMNS),
-                        key.length),
+                scope.keyed(
+                        StreamType.Kind.TABLE,
+                        keySchema.plus(kept).plus(aggregates.columns()),
+                        key.length,
+                        Time.FOREVER,
+                        rows.timing().derived(0)),
                 ttl,
                 emitEvery,
                 Map.of(
@@ -55,7 +56,7 @@ public record RunningStep(
                         "keep",
                         kept.toString(),
                         "aggregates",
-                        context.signature(aggregates)));
+                        Settings.signature(aggregates, rows.schema())));
     }
 
     @Override
@@ -65,7 +66,9 @@ public record RunningStep(
 
     @Override
     public Set<Trait> traits() {
-        return ttl == Time.FOREVER ? Set.of() : Set.of(Trait.EXPIRES_KEYS);
+        return ttl == Time.FOREVER
+                ? Set.of(Trait.DERIVES_ROWS, Trait.NEEDS_ORDER)
+                : Set.of(Trait.DERIVES_ROWS, Trait.NEEDS_ORDER, Trait.EXPIRES_KEYS);
     }
 
     @Override
@@ -78,10 +81,5 @@ public record RunningStep(
                                         + " of event time")
                         + ", and replaces the key's previous one. No row is late.",
                 Step.reviewTtl("totals", ttl));
-    }
-
-    @Override
-    public DataStream<@Nullable Object[]> wire(DataStream<Event> rows, Wiring wiring) {
-        return wiring.results(rows, name(), rule);
     }
 }

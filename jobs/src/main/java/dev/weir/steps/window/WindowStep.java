@@ -1,39 +1,31 @@
 package dev.weir.steps.window;
 
-import dev.weir.connector.OutputSchema;
 import dev.weir.core.aggregate.Aggregates;
-import dev.weir.core.row.Event;
 import dev.weir.core.row.Schema;
 import dev.weir.core.rule.Rule;
-import dev.weir.core.text.BadValue;
+import dev.weir.core.text.BadSetting;
 import dev.weir.core.text.Durations;
-import dev.weir.core.window.SessionRule;
-import dev.weir.core.window.WindowGrid;
-import dev.weir.core.window.WindowInput;
 import dev.weir.core.window.WindowResults;
-import dev.weir.core.window.WindowRule;
+import dev.weir.core.window.WindowSpec;
 import dev.weir.jobfile.Value;
-import dev.weir.step.Step;
-import dev.weir.step.StepContext;
-import dev.weir.step.Wiring;
-import dev.weir.wire.Codec;
-import java.util.HashMap;
+import dev.weir.plan.Scope;
+import dev.weir.plan.Settings;
+import dev.weir.plan.Step;
+import dev.weir.plan.StreamType;
+import dev.weir.plan.Timing;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import org.apache.flink.streaming.api.datastream.DataStream;
 import org.jspecify.annotations.Nullable;
 
 /** Tumbling, sliding, cumulating and session windows. */
 public record WindowStep(
-        Rule<?> rule,
-        Schema key,
-        OutputSchema shape,
-        boolean unbounded,
-        Map<String, String> signature,
-        List<String> review)
-        implements Step.Last {
+        WindowSpec spec, Rule<?> rule, Schema key, StreamType type, Map<String, String> signature)
+        implements Step {
 
     public static final List<String> KEYS =
             List.of(
@@ -46,108 +38,94 @@ public record WindowStep(
                     "aggregates",
                     "allowed-lateness");
 
-    private static final List<String> TYPES =
-            List.of("tumbling", "sliding", "cumulating", "session");
-    private static final Map<String, List<String>> LENGTHS =
-            Map.of(
-                    "tumbling",
-                    List.of("size"),
-                    "sliding",
-                    List.of("size", "slide"),
-                    "cumulating",
-                    List.of("size", "step"),
-                    "session",
-                    List.of("gap"));
-
-    public static WindowStep parse(Value step, StepContext context) {
+    public static @Nullable WindowStep parse(Value step, Scope scope) {
         step.allow(KEYS);
-        context.requireTime(step, context.main());
-        String type =
-                step.require("type", "write one of " + String.join(", ", TYPES))
-                        .choice("window type", TYPES);
-        int[] key = step.get("key").columns(context.schema());
-        Aggregates aggregates = context.aggregates(step);
+        StreamType rows = scope.timedEvents(step);
+        List<String> kinds = WindowSpec.Kind.labels();
+        int kind =
+                kinds.indexOf(
+                        step.require("type", "write one of " + String.join(", ", kinds))
+                                .choice("window type", kinds));
+        int[] key = step.get("key").columns(rows.schema());
+        Aggregates aggregates = Settings.aggregates(step, rows.schema());
         long lateness = step.get("allowed-lateness").duration(0);
-        Map<String, Long> lengths = lengths(step, type);
-
-        Schema keySchema = context.schema().select(key);
+        Schema keySchema = rows.schema().select(key);
         Map<String, String> signature =
                 new TreeMap<>(
                         Map.of(
-                                "type",
-                                type,
-                                "key",
-                                keySchema.toString(),
-                                "aggregates",
-                                context.signature(aggregates),
-                                "allowed-lateness",
-                                Durations.text(lateness)));
-        lengths.forEach((name, length) -> signature.put(name, Durations.text(length)));
-        Rule<?> rule;
-        if (lengths.containsKey("gap")) {
-            rule =
-                    new SessionRule(
-                            key,
-                            lengths.get("gap"),
-                            lateness,
-                            aggregates,
-                            context.main().feed().partitions() == 1);
-        } else {
-            boolean local = step.get("size").isGood() && Durations.inDays(step.get("size").text());
-            WindowGrid grid = grid(step, lengths);
-            signature.put(
-                    "alignment",
-                    local ? "midnight in " + context.zone().normalized() : "the epoch");
-            rule =
-                    new WindowRule(
-                            key, local ? grid.in(context.zone()) : grid, lateness, aggregates);
+                                "key", keySchema.toString(),
+                                "aggregates", Settings.signature(aggregates, rows.schema()),
+                                "allowed-lateness", Durations.text(lateness)));
+        WindowSpec spec =
+                kind < 0
+                        ? null
+                        : spec(
+                                step,
+                                WindowSpec.Kind.values()[kind],
+                                lateness,
+                                scope.zone(),
+                                signature);
+        if (spec == null) {
+            return null;
         }
         return new WindowStep(
-                rule,
+                spec,
+                spec.rule(key, aggregates, rows.timing().order() == Timing.Order.ONE_PARTITION),
                 keySchema,
-                OutputSchema.revised(
-                        new WindowResults(aggregates).columns(keySchema), key.length + 2),
-                !context.main().isBounded(),
-                signature,
-                review(type, lateness));
+                scope.keyed(
+                        StreamType.Kind.WINDOWS,
+                        WindowResults.columns(keySchema, aggregates),
+                        key.length + 2,
+                        lateness,
+                        rows.timing().derived(0)),
+                signature);
     }
 
-    private static Map<String, Long> lengths(Value step, String type) {
-        Map<String, Long> lengths = new HashMap<>();
-        List<String> wanted = LENGTHS.get(type);
+    /** Reads the lengths, and adds them to the signature. */
+    private static @Nullable WindowSpec spec(
+            Value step,
+            WindowSpec.Kind kind,
+            long lateness,
+            ZoneId zone,
+            Map<String, String> signature) {
+        List<Long> lengths = new ArrayList<>();
         for (String name : List.of("size", "slide", "step", "gap")) {
-            if (wanted != null && wanted.contains(name)) {
-                lengths.put(
-                        name,
-                        step.require(name, "write a duration such as 5 min").positiveDuration());
-            } else if (wanted != null && step.get(name).isPresent()) {
+            if (kind.lengths().contains(name)) {
+                long length =
+                        step.require(name, "write a duration such as 5 min").positiveDuration();
+                lengths.add(length);
+                signature.put(name, Durations.text(length));
+            } else if (step.get(name).isPresent()) {
                 step.get(name)
-                        .fail("a " + type + " window has only " + String.join(" and ", wanted));
+                        .fail(
+                                "a "
+                                        + kind.label()
+                                        + " window has only "
+                                        + String.join(" and ", kind.lengths()));
             }
         }
-        return lengths;
-    }
-
-    private static WindowGrid grid(Value step, Map<String, Long> lengths) {
-        long size = lengths.getOrDefault("size", 1L);
-        String by = lengths.containsKey("slide") ? "slide" : "step";
+        boolean local = step.get("size").isGood() && Durations.inDays(step.get("size").text());
+        signature.put("type", kind.label());
+        if (kind != WindowSpec.Kind.SESSION) {
+            signature.put("alignment", local ? "midnight in " + zone.normalized() : "the epoch");
+        }
         try {
-            if (lengths.containsKey(by) && step.get("size").isGood()) {
-                return by.equals("slide")
-                        ? WindowGrid.sliding(size, lengths.get(by))
-                        : WindowGrid.cumulating(size, lengths.get(by));
+            return WindowSpec.of(kind, lengths, lateness, local ? zone : ZoneOffset.UTC);
+        } catch (BadSetting e) {
+            if (kind.lengths().stream().allMatch(name -> step.get(name).isGood())) {
+                step.get(e.setting()).fail(e.reason());
             }
-        } catch (BadValue e) {
-            step.get(by).fail(e.reason());
+            return null;
         }
-        return WindowGrid.tumbling(size);
     }
 
-    private static List<String> review(String type, long lateness) {
-        boolean session = type.equals("session");
+    @Override
+    public List<String> review() {
+        boolean session = spec.kind() == WindowSpec.Kind.SESSION;
+        long lateness = spec.lateness();
         return List.of(
                 "A "
-                        + type
+                        + spec.kind().label()
                         + " window's result leaves when the watermark "
                         + (session ? "passes" : "reaches")
                         + " its end.",
@@ -171,24 +149,6 @@ public record WindowStep(
 
     @Override
     public Set<Trait> traits() {
-        return Set.of(Trait.FINDS_LATE_ROWS);
-    }
-
-    @Override
-    public DataStream<@Nullable Object[]> wire(DataStream<Event> rows, Wiring wiring) {
-        if (rule instanceof WindowRule windows) {
-            DataStream<WindowInput> combined =
-                    wiring.chain(
-                            rows,
-                            "window-combine",
-                            Codec.WINDOW_INPUT,
-                            new CombineOperator(
-                                    windows,
-                                    wiring.job().cacheSize(),
-                                    unbounded,
-                                    wiring.accounts().isTraced()));
-            return wiring.results(combined, name(), windows);
-        }
-        return wiring.results(rows, name(), (SessionRule) rule);
+        return Set.of(Trait.DERIVES_ROWS, Trait.FINDS_LATE_ROWS);
     }
 }

@@ -2,18 +2,16 @@ package dev.weir.tools.advise;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.connector.Destination;
+import dev.weir.compose.Translators;
 import dev.weir.connector.Input;
 import dev.weir.connector.kafka.KafkaFeed;
 import dev.weir.core.row.Event;
-import dev.weir.core.row.Time;
-import dev.weir.core.rule.Rule;
-import dev.weir.job.Plan;
+import dev.weir.plan.Node;
+import dev.weir.plan.Pipeline;
+import dev.weir.plan.Step;
+import dev.weir.plan.Timing;
 import dev.weir.runtime.ledger.Observer;
 import dev.weir.runtime.ledger.Summary;
-import dev.weir.step.Step;
-import dev.weir.steps.alert.AlertStep;
-import dev.weir.steps.join.JoinStep;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.LinkedHashMap;
@@ -26,46 +24,84 @@ import org.jspecify.annotations.Nullable;
 /** Watches one replay of a job's input, and gathers the advice. */
 public final class Advisor implements Observer {
 
+    /** The translators that a {@link #replay} needs. */
+    public static final Translators TRANSLATORS = Replay.TRANSLATORS;
+
     /**
      * For a file without a wait: its stamps then tell the newest time, and still no row is late.
      */
     private static final String ENDLESS_WAIT = "365000 d";
 
-    private final Plan plan;
-    private final long statedWait;
-    private final List<Delays> delays;
-    private final @Nullable Waits waits;
-    private final @Nullable JoinBounds bounds;
-    private final @Nullable AlertChoices alerts;
+    private final Pipeline plan;
+    private final Replay replay = new Replay();
+    private final Map<String, Delays> delays = new LinkedHashMap<>();
+    private final Map<String, StepAdvice> judged = new LinkedHashMap<>();
+    private final Map<String, String> notJudged = new LinkedHashMap<>();
     private @Nullable Supplier<Summary> totals;
 
     /** {@code replayed} is {@code stated} with its {@link #overrides}. */
-    public Advisor(Plan stated, Plan replayed) {
+    public Advisor(Pipeline stated, Pipeline replayed) {
         this.plan = replayed;
-        this.statedWait = stated.main().watermarkWait();
-        this.delays = streams(replayed).stream().map(Delays::new).toList();
-        long capacity = Runtime.getRuntime().maxMemory() / 10;
-        Rule<?> rule = plan.last().rule();
-        this.waits =
-                rule != null && plan.last().traits().contains(Step.Trait.FINDS_LATE_ROWS)
-                        ? new Waits(rule, statedWait, capacity)
-                        : null;
-        this.bounds = plan.last() instanceof JoinStep join ? new JoinBounds(join.bounds()) : null;
-        this.alerts =
-                plan.last() instanceof AlertStep alert
-                        ? new AlertChoices(alert, plan.zone(), capacity)
-                        : null;
+        for (Node input : timedInputs(replayed)) {
+            Delays measured = new Delays(replayed.input(input.name()));
+            delays.put(input.name(), measured);
+            replay.tapInput(input, measured::add);
+        }
+        List<Node> steps =
+                replayed.nodes().stream()
+                        .filter(
+                                node ->
+                                        node.has(Step.Trait.DERIVES_ROWS)
+                                                && !node.step().signature().isEmpty())
+                        .toList();
+        for (Node node : steps) {
+            List<String> inputs =
+                    node.inputs().stream()
+                            .map(edge -> inputOf(edge.from()))
+                            .filter(delays::containsKey)
+                            .toList();
+            if (inputs.size() < node.inputs().size()) {
+                notJudged.put(
+                        node.id(),
+                        "its rows do not come straight from an input with a time. Derived rows are never late; to judge its other settings, write its rows to a file and advise on a job that reads them");
+                continue;
+            }
+            StepAdvice advice =
+                    new StepAdvice(
+                            node.step(),
+                            inputs.stream().map(name -> requireNonNull(delays.get(name))).toList(),
+                            stated.input(inputs.get(0)).watermarkWait(),
+                            plan.zone(),
+                            Runtime.getRuntime().maxMemory() / 10 / steps.size());
+            judged.put(node.id(), advice);
+            replay.tapStep(node, advice);
+        }
     }
 
-    private static List<Input> streams(Plan plan) {
+    /** The input whose rows reach a node one by one, or "" if they are derived or a union's. */
+    private static String inputOf(Node node) {
+        if (node.step().type().timing().order() == Timing.Order.SHUFFLED
+                || node.step().type().timing().order() == Timing.Order.SORTED) {
+            return "";
+        }
+        return node.isRead() ? node.name() : inputOf(node.inputs().get(0).from());
+    }
+
+    /** The nodes of the inputs that have a time and are more than a lookup's table. */
+    public static List<Node> timedInputs(Pipeline plan) {
         return Stream.concat(
-                        Stream.of(plan.main()), Stream.ofNullable(Probe.secondInput(plan.last())))
+                        plan.nodes().stream().flatMap(node -> node.rowInputs().stream()),
+                        plan.written().values().stream())
+                .map(Node.Edge::from)
+                .filter(node -> node.isRead() && node.step().type().timing().timed())
+                .distinct()
                 .toList();
     }
 
     /** The settings that make a job end, stamp every row and leave no trace. */
-    public static Map<String, String> overrides(Plan plan) {
-        Map<String, String> overrides = new LinkedHashMap<>(Map.of("outputs", "", "flink", ""));
+    public static Map<String, String> overrides(Pipeline plan) {
+        Map<String, String> overrides = new LinkedHashMap<>(Map.of("flink", ""));
+        List<String> timed = timedInputs(plan).stream().map(Node::name).toList();
         for (Input input : plan.inputs()) {
             String prefix = "inputs." + input.name() + ".";
             if (input.origin() instanceof KafkaFeed) {
@@ -73,28 +109,16 @@ public final class Advisor implements Observer {
                 overrides.put(prefix + "kafka.properties.group.id", "weir-advise");
                 overrides.put(prefix + "kafka.properties.enable.auto.commit", "false");
                 overrides.put(prefix + "kafka.properties.commit.offsets.on.checkpoint", "false");
-            } else if (streams(plan).contains(input) && !input.hasLateRows()) {
+            } else if (timed.contains(input.name()) && !input.hasLateRows()) {
                 overrides.put(prefix + "watermark-wait", ENDLESS_WAIT);
             }
         }
         return overrides;
     }
 
-    /** The job with taps in it, and nothing in place of its last step and outputs. */
-    public Plan replay() {
-        List<Step.OnRows> steps =
-                Stream.concat(
-                                Stream.of(new Tap(Tap.READ, plan.main().schema())),
-                                plan.rowSteps().stream())
-                        .toList();
-        return new Plan(
-                plan.name(),
-                plan.inputs(),
-                steps,
-                new Probe(plan.last(), bounds == null ? null : bounds.horizon()),
-                Map.of(Plan.LATE, Destination.DISCARD, Plan.REJECTED, Destination.DISCARD),
-                Map.of(),
-                plan.outline());
+    /** The job with taps in it, and without its outputs and the steps that derive rows. */
+    public Pipeline replay() {
+        return replay.of(plan);
     }
 
     @Override
@@ -108,48 +132,40 @@ public final class Advisor implements Observer {
 
     @Override
     public synchronized void onTap(String tap, Event row) {
-        Delays input = delays.get(row.input());
-        if (tap.equals(Tap.READ)) {
-            input.add(row);
-            return;
-        }
-        input.pass(row);
-        long progress = delays.stream().mapToLong(Delays::progress).min().orElseThrow();
-        if (waits != null) {
-            waits.add(row, input.newestBefore(row), progress);
-        }
-        if (alerts != null) {
-            alerts.add(row, progress - plan.main().watermarkWait());
-        }
+        replay.onTap(tap, row);
     }
 
     @Override
-    public synchronized void onRow(String output, @Nullable Object[] times) {
-        requireNonNull(bounds)
-                .add((Long) requireNonNull(times[1]) - (Long) requireNonNull(times[0]));
+    public synchronized void onRow(String output, @Nullable Object[] row) {
+        replay.onPair(output, row);
     }
 
-    /** Maps and lists, as {@code --json} prints them. */
+    /**
+     * Maps and lists, as {@code --json} prints them. The advice on the first judged step is at the
+     * top, and that on others under {@code steps}.
+     */
     public synchronized Map<String, Object> report() {
         Map<String, Object> inputs = new LinkedHashMap<>();
-        for (int i = 0; i < delays.size(); i++) {
-            inputs.put(plan.inputs().get(i).name(), delays.get(i).report());
-        }
+        delays.forEach((name, input) -> inputs.put(name, input.report()));
         Map<String, Object> report = entry("job", plan.name(), "inputs", inputs);
-        if (waits != null) {
-            waits.report(report);
-        }
-        if (bounds != null) {
-            report.put(
-                    "bounds",
-                    bounds.report(
-                            delays.get(0),
-                            delays.get(1),
-                            statedWait == Time.FOREVER ? 0 : statedWait));
-        }
-        if (alerts != null) {
-            alerts.report(report);
-        }
+        Map<String, Object> others = new LinkedHashMap<>();
+        judged.forEach(
+                (id, advice) -> {
+                    Map<String, Object> ofStep = new LinkedHashMap<>();
+                    advice.report(ofStep);
+                    if (!ofStep.isEmpty() && report.putIfAbsent("step", id) == null) {
+                        report.putAll(ofStep);
+                    } else if (!ofStep.isEmpty()) {
+                        ofStep.remove("series");
+                        others.put(id, ofStep);
+                    }
+                });
+        report.putAll(
+                entry(
+                        "steps",
+                        others.isEmpty() ? null : others,
+                        "not_judged",
+                        notJudged.isEmpty() ? null : notJudged));
         return report;
     }
 

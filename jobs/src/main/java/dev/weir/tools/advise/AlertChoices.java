@@ -6,10 +6,12 @@ import dev.weir.core.aggregate.Aggregate;
 import dev.weir.core.aggregate.Aggregates;
 import dev.weir.core.aggregate.Aggregator;
 import dev.weir.core.alert.AlertRule;
+import dev.weir.core.alert.AlertSpec;
 import dev.weir.core.alert.Thresholds;
 import dev.weir.core.row.Event;
 import dev.weir.core.row.Key;
 import dev.weir.core.row.Time;
+import dev.weir.core.text.BadSetting;
 import dev.weir.core.window.WindowGrid;
 import dev.weir.core.window.WindowRule;
 import dev.weir.steps.alert.AlertStep;
@@ -52,14 +54,19 @@ final class AlertChoices {
     AlertChoices(AlertStep step, ZoneId zone, long capacity) {
         this.step = step;
         this.series = new Series(step.key(), zone);
-        long shorter = Math.max(step.every(), step.averageOver() / 2 / step.every() * step.every());
+        long shorter =
+                Math.max(
+                        step.spec().every(),
+                        step.spec().averageOver() / 2 / step.spec().every() * step.spec().every());
         long longer =
-                Math.min(2 * step.averageOver(), WindowGrid.MAX_WINDOWS_PER_ROW * step.every());
-        for (long over : new TreeSet<>(List.of(shorter, step.averageOver(), longer))) {
+                Math.min(
+                        2 * step.spec().averageOver(),
+                        WindowGrid.MAX_WINDOWS_PER_ROW * step.spec().every());
+        for (long over : new TreeSet<>(List.of(shorter, step.spec().averageOver(), longer))) {
             Arrays.stream(THRESHOLDS)
                     .map(
                             factor ->
-                                    BigDecimal.valueOf(step.thresholds().above())
+                                    BigDecimal.valueOf(step.spec().thresholds().above())
                                             .multiply(BigDecimal.valueOf(factor))
                                             .doubleValue())
                     .distinct()
@@ -80,7 +87,7 @@ final class AlertChoices {
                                         step.rows().type(step.value()))));
         smoothing =
                 new Simulation(
-                        new WindowRule(step.keyColumns(), step.grid(), 0, average),
+                        new WindowRule(step.keyColumns(), step.spec().grid(), 0, average),
                         capacity,
                         row ->
                                 series.smoothed(
@@ -89,25 +96,30 @@ final class AlertChoices {
 
     /** Each choice keeps the stated distance to clear-below, and the stated share of samples. */
     private void simulate(Choice choice, long capacity) {
-        Thresholds stated = step.thresholds();
+        Thresholds stated = step.spec().thresholds();
         Thresholds thresholds =
                 new Thresholds(
-                        Math.max(1, stated.minSamples() * choice.averageOver / step.averageOver()),
+                        Math.max(
+                                1,
+                                stated.minSamples()
+                                        * choice.averageOver
+                                        / step.spec().averageOver()),
                         choice.above,
                         stated.clearBelow() == null
                                 ? null
-                                : stated.clearBelow() + (choice.above - stated.above()),
+                                : Math.min(
+                                        choice.above,
+                                        stated.clearBelow() + (choice.above - stated.above())),
                         stated.sustain(),
                         stated.noDataAfter());
-        AlertRule rule =
-                new AlertStep(
-                                step.keyColumns(),
-                                step.value(),
-                                step.rows(),
-                                choice.averageOver,
-                                step.every(),
-                                thresholds)
-                        .rule();
+        AlertRule rule;
+        try {
+            rule =
+                    AlertSpec.of(choice.averageOver, step.spec().every(), thresholds)
+                            .rule(step.keyColumns(), step.value(), step.rows().type(step.value()));
+        } catch (BadSetting e) {
+            throw new IllegalStateException("Every choice is within the limits", e);
+        }
         choices.put(
                 choice,
                 new Simulation(
@@ -127,7 +139,8 @@ final class AlertChoices {
     private void end(Choice choice, Key key, long at) {
         long since = requireNonNull(choice.firingSince.remove(key));
         choice.lengths.accept(Math.max(0, at - since));
-        if (choice.above == step.thresholds().above() && choice.averageOver == step.averageOver()) {
+        if (choice.above == step.spec().thresholds().above()
+                && choice.averageOver == step.spec().averageOver()) {
             series.alert(key, since, Math.max(since, at));
         }
     }
@@ -170,6 +183,6 @@ final class AlertChoices {
                                     Math.max(0, choice.lengths.getMax())));
                 });
         report.put("alerts", alerts);
-        report.put("series", series.report(step.thresholds().above()));
+        report.put("series", series.report(step.spec().thresholds().above()));
     }
 }

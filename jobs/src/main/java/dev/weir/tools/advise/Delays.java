@@ -3,8 +3,6 @@ package dev.weir.tools.advise;
 import dev.weir.connector.Input;
 import dev.weir.core.row.Event;
 import dev.weir.core.row.Time;
-import java.util.Collections;
-import java.util.HashMap;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.TreeMap;
@@ -15,7 +13,7 @@ final class Delays {
     private final Input input;
     private final Histogram all = new Histogram();
     private final Map<Integer, Histogram> byPartition = new TreeMap<>();
-    private final Map<Integer, Long> newest = new HashMap<>();
+
     private final LongSummaryStatistics times = new LongSummaryStatistics();
 
     Delays(Input input) {
@@ -28,7 +26,7 @@ final class Delays {
     }
 
     /** All the files of an input are one partition. */
-    private int partitionOf(Event row) {
+    int partitionOf(Event row) {
         return input.feed().stampsRows() ? row.partition() : 0;
     }
 
@@ -39,16 +37,12 @@ final class Delays {
         times.accept(row.time());
     }
 
-    /** Notes that a row has reached the last step. */
-    void pass(Event row) {
-        newest.put(partitionOf(row), newestBefore(row));
+    int partitions() {
+        return input.feed().partitions();
     }
 
-    /** What the watermark at the last step would be without a wait. */
-    long progress() {
-        return newest.size() < input.feed().partitions()
-                ? Time.START
-                : Collections.min(newest.values());
+    long watermarkWait() {
+        return input.watermarkWait();
     }
 
     double rowsIn(long millis) {

@@ -37,6 +37,7 @@ final class Simulation implements KeyContext {
     private long weight;
     private long peak;
     private long late;
+    private long ticket;
 
     Simulation(Rule<?> rule, long capacity, Consumer<@Nullable Object[]> results) {
         this.rule = rule;
@@ -120,8 +121,8 @@ final class Simulation implements KeyContext {
     }
 
     @Override
-    public void emit(@Nullable Object[] result) {
-        results.accept(result);
+    public void emit(Event result) {
+        results.accept(result.values());
     }
 
     @Override
@@ -130,13 +131,15 @@ final class Simulation implements KeyContext {
     }
 
     @Override
-    public void emit(@Nullable Object[] result, Event row, @Nullable Event partner) {}
+    public long ticket() {
+        return ++ticket;
+    }
 
     @Override
     public void forward(Event row) {}
 
     @Override
-    public void count(int input, Figure figure, long rows) {}
+    public void count(int origin, Figure figure, long rows) {}
 
     @Override
     public void reject(Event row, String reason) {}

@@ -96,7 +96,7 @@ public record Sample(
                         .toList();
         Layout layout = new Layout(fields, Layout.NO_TIME, ZoneOffset.UTC, 0, header);
         try (ByteWindow window = new ByteWindow(Files.newInputStream(file))) {
-            RecordReader records = format.open(window, layout, new EventMaker(layout, 0, 0, false));
+            RecordReader records = format.open(window, layout, new EventMaker(layout, 0, false));
             Event event;
             for (int values = 0;
                     values < MAX_VALUES

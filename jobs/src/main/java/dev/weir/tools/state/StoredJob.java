@@ -2,17 +2,17 @@ package dev.weir.tools.state;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.weir.compose.Uids;
 import dev.weir.core.row.Key;
 import dev.weir.core.row.Schema;
 import dev.weir.core.row.Type;
 import dev.weir.core.rule.Rule;
-import dev.weir.job.Plan;
-import dev.weir.job.PlanParser;
-import dev.weir.runtime.ledger.Ledger;
+import dev.weir.plan.Node;
+import dev.weir.plan.Pipeline;
 import dev.weir.runtime.state.Bundles;
 import dev.weir.runtime.state.StateSignature;
 import dev.weir.runtime.state.StoredPages;
-import dev.weir.step.Step;
+import dev.weir.steps.Steps;
 import dev.weir.wire.Codec;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -59,21 +59,22 @@ public final class StoredJob {
     public void read(@Nullable String key, Consumer<@Nullable Object[]> out) throws Exception {
         List<@Nullable Object[]> signature =
                 open().readListState(
-                                OperatorIdentifier.forUid(Ledger.UID),
+                                OperatorIdentifier.forUid(Uids.LEDGER),
                                 StateSignature.STATE,
                                 Codec.ROW.info())
                         .executeAndCollect(1);
-        Plan plan = PlanParser.ofOutline((String) requireNonNull(signature.get(0)[0]));
-        for (Step step : plan.steps()) {
-            Rule<?> rule = step.rule();
+        Pipeline plan = Steps.PARSER.ofOutline((String) requireNonNull(signature.get(0)[0]));
+        for (Node node : plan.nodes()) {
+            Rule<?> rule = node.step().rule();
             // A lookup in a database has no pages, and an outline does not say where its table is.
-            if (rule == null || !has(step.name())) {
+            if (rule == null || !has(Uids.of(node))) {
                 continue;
             }
-            Describer describer = new Describer(step.name(), rule, step.key(), plan.zone(), key);
+            Describer describer =
+                    new Describer(node.id(), rule, node.step().key(), plan.zone(), key);
             try (CloseableIterator<@Nullable Object[]> rows =
                     open().readKeyedState(
-                                    OperatorIdentifier.forUid(step.name()),
+                                    OperatorIdentifier.forUid(Uids.of(node)),
                                     describer,
                                     Codec.KEY.info(),
                                     Codec.ROW.info())

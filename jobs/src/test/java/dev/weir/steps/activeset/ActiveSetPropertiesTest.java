@@ -36,7 +36,7 @@ class ActiveSetPropertiesTest {
     private static String attached(Event row, List<Event> all) {
         Stream<Event> changes =
                 all.stream()
-                        .filter(change -> change.input() == 0)
+                        .filter(change -> change.origin() == 0)
                         .filter(change -> Objects.equals(change.value(0), row.value(0)))
                         .filter(change -> Math.max(change.time(), change.stamp()) <= row.time());
         return line(row.value(0), row.value(1), row.value(2), active(changes));
@@ -76,7 +76,7 @@ class ActiveSetPropertiesTest {
         Scenario scenario = new Scenario(seed, partitions, 2, true);
         List<String> expected =
                 scenario.rows.stream()
-                        .filter(row -> row.input() == 1 && row.time() >= row.stamp())
+                        .filter(row -> row.origin() == 1 && row.time() >= row.stamp())
                         .map(row -> attached(row, scenario.rows))
                         .toList();
         try (var harness = Harness.play(new AttachRule(COLUMNS, Scenario.KEY, 500_000), scenario)) {

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.weir.core.join.Bounds;
 import dev.weir.core.join.JoinColumns;
 import dev.weir.core.join.JoinRule;
+import dev.weir.core.join.JoinSpec;
 import dev.weir.core.lookup.Enrichment;
 import dev.weir.core.lookup.LookupRule;
 import dev.weir.core.row.Event;
@@ -48,7 +49,7 @@ class JoinPropertiesTest {
         UnaryOperator<Event> stretch =
                 row ->
                         Event.row(
-                                row.input(),
+                                row.origin(),
                                 row.partition(),
                                 row.offset(),
                                 row.time() * 1000,
@@ -72,7 +73,7 @@ class JoinPropertiesTest {
     }
 
     private static List<Event> side(Scenario scenario, int input) {
-        return scenario.rows.stream().filter(row -> row.input() == input).toList();
+        return scenario.rows.stream().filter(row -> row.origin() == input).toList();
     }
 
     @Property(tries = 500, seed = "10")
@@ -106,16 +107,18 @@ class JoinPropertiesTest {
             }
         }
         unmatched.stream()
-                .filter(row -> row.input() == 0 ? keepLeft : keepRight)
+                .filter(row -> row.origin() == 0 ? keepLeft : keepRight)
                 .forEach(
                         row ->
                                 expected.add(
-                                        row.input() == 0
+                                        row.origin() == 0
                                                 ? line(row.value(0), row.value(1), null)
                                                 : line(row.value(0), null, row.value(1))));
 
         try (var harness =
-                Harness.play(new JoinRule(COLUMNS, bounds, keepLeft, keepRight), scenario)) {
+                Harness.play(
+                        new JoinRule(COLUMNS, new JoinSpec(bounds, keepLeft, keepRight, false)),
+                        scenario)) {
             assertThat(harness.lines()).containsExactlyInAnyOrderElementsOf(expected);
             assertThat(harness.late)
                     .containsExactlyInAnyOrderElementsOf(
@@ -134,7 +137,7 @@ class JoinPropertiesTest {
         IntFunction<KeyedStream<Event, Key>> input =
                 number ->
                         env.fromData(scenario.rows, Codec.EVENT.info())
-                                .filter(row -> row.input() == number && row.value(0) != null)
+                                .filter(row -> row.origin() == number && row.value(0) != null)
                                 .assignTimestampsAndWatermarks(
                                         WatermarkStrategy.<Event>noWatermarks()
                                                 .withTimestampAssigner((row, unused) -> row.time()))
@@ -147,7 +150,10 @@ class JoinPropertiesTest {
                                 Duration.ofMillis(bounds.upper()))
                         .process(new Pair())
                         .executeAndCollect(100_000);
-        try (var harness = Harness.play(new JoinRule(COLUMNS, bounds, false, false), scenario)) {
+        try (var harness =
+                Harness.play(
+                        new JoinRule(COLUMNS, new JoinSpec(bounds, false, false, false)),
+                        scenario)) {
             assertThat(harness.lines()).containsExactlyInAnyOrderElementsOf(flink);
         }
     }
@@ -163,7 +169,10 @@ class JoinPropertiesTest {
     @Example
     void anOrderIsUnpaidOnlyOnceItsBoundHasPassed() throws Exception {
         try (var harness =
-                new Harness<>(new JoinRule(COLUMNS, new Bounds(0, 5, 0), true, false), 0)) {
+                new Harness<>(
+                        new JoinRule(
+                                COLUMNS, new JoinSpec(new Bounds(0, 5, 0), true, false, false)),
+                        0)) {
             harness.send(Event.row(0, 0, 0, 100, 0, new Object[] {1L, 7L, true}));
             harness.advance(105);
             assertThat(harness.results).isEmpty();

@@ -2,11 +2,12 @@ package dev.weir.tools.state;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weir.job.FlinkOptions;
-import dev.weir.job.Graph;
-import dev.weir.job.Plan;
-import dev.weir.job.PlanParser;
+import dev.weir.compose.Composer;
+import dev.weir.compose.FlinkOptions;
+import dev.weir.plan.Pipeline;
+import dev.weir.plan.Reach;
 import dev.weir.runtime.ledger.Observer;
+import dev.weir.steps.Steps;
 import dev.weir.testing.Run;
 import java.io.IOException;
 import java.lang.reflect.Field;
@@ -49,10 +50,10 @@ class ReleasedNamesTest {
                     "outputs." + output,
                     "{kafka: {bootstrap-servers: '127.0.0.1:1', topic: " + output + "}}");
         }
-        Plan plan = PlanParser.read(Run.readyMade(job), Map.of(), topics, PlanParser.Reach.FILES);
+        Pipeline plan = Steps.PARSER.read(Run.readyMade(job), Map.of(), topics, Reach.FILES);
         StreamExecutionEnvironment env =
                 new StreamExecutionEnvironment(FlinkOptions.of(plan, Map.of()));
-        Graph.build(plan, env, Observer.Handle.NONE);
+        Composer.build(plan, env, Observer.Handle.NONE);
 
         Set<String> names = new TreeSet<>(Set.of("outline " + plan.outline()));
         Field prefix = KafkaSink.class.getDeclaredField("transactionalIdPrefix");

@@ -2,7 +2,8 @@ package dev.weir.tools.state;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weir.job.PlanParser;
+import dev.weir.plan.Reach;
+import dev.weir.steps.Steps;
 import dev.weir.testing.Interrupted;
 import dev.weir.testing.Live;
 import dev.weir.testing.Run;
@@ -61,11 +62,8 @@ class SavepointTest {
         try (Live live =
                 new Live(
                         Interrupted.inject(
-                                PlanParser.read(
-                                        Run.readyMade(job),
-                                        Map.of(),
-                                        Map.of(),
-                                        PlanParser.Reach.SERVERS),
+                                Steps.PARSER.read(
+                                        Run.readyMade(job), Map.of(), Map.of(), Reach.SERVERS),
                                 rows,
                                 -1),
                         Map.of("parallelism.default", "2"))) {

@@ -1,0 +1,205 @@
+package dev.weir.compose;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.connector.Console;
+import dev.weir.connector.Destination;
+import dev.weir.core.row.Event;
+import dev.weir.core.row.Schema;
+import dev.weir.core.rule.Notice;
+import dev.weir.plan.Node;
+import dev.weir.plan.Pipeline;
+import dev.weir.plan.Signatures;
+import dev.weir.plan.Step;
+import dev.weir.plan.StreamType;
+import dev.weir.runtime.CloseAccount;
+import dev.weir.runtime.OpenAccount;
+import dev.weir.runtime.ledger.Accounts;
+import dev.weir.runtime.ledger.ChartOfAccounts;
+import dev.weir.runtime.ledger.Ledger;
+import dev.weir.runtime.ledger.Observer;
+import dev.weir.runtime.state.CacheSize;
+import dev.weir.runtime.state.StateSignature;
+import dev.weir.wire.Codec;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+
+/**
+ * Builds a pipeline's Flink graph: its nodes, the ledger and the outputs.
+ *
+ * <p>An input's account follows a row until a step derives others from it, or the stream forks.
+ * Each reader from there on opens an account of its own.
+ */
+public final class Composer {
+
+    /**
+     * Rows, and where they count.
+     *
+     * @param accounts by lane; none if each reader is to open its own
+     */
+    private record Flow(DataStream<Event> rows, List<String> accounts, String stage) {
+
+        Accounts.Side side(StreamType type) {
+            return new Accounts.Side(type.schema(), type.lineage(), accounts, stage);
+        }
+    }
+
+    private final Pipeline pipeline;
+    private final Observer.Handle observer;
+    private final Site.Job job;
+    private final Map<Node, Flow> flows = new HashMap<>();
+    private final Map<Node, Integer> readers = new HashMap<>();
+    private final List<String> opened = new ArrayList<>();
+
+    private Composer(Pipeline pipeline, StreamExecutionEnvironment env, Observer.Handle observer) {
+        this.pipeline = pipeline;
+        this.observer = observer;
+        List<Node> nodes = pipeline.nodes();
+        int caches = 1 + (int) nodes.stream().filter(node -> node.step().rule() != null).count();
+        this.job =
+                new Site.Job(
+                        pipeline,
+                        env,
+                        new Readings(pipeline),
+                        new StateSignature(Signatures.of(pipeline), pipeline.outline()),
+                        CacheSize.of(env.getConfiguration(), caches),
+                        new ArrayList<>());
+        Stream.concat(
+                        nodes.stream().flatMap(node -> node.inputs().stream()),
+                        pipeline.written().values().stream())
+                .forEach(edge -> readers.merge(edge.from(), 1, Integer::sum));
+    }
+
+    public static void build(
+            Pipeline pipeline, StreamExecutionEnvironment env, Observer.Handle observer) {
+        build(pipeline, env, observer, Translators.STANDARD);
+    }
+
+    public static void build(
+            Pipeline pipeline,
+            StreamExecutionEnvironment env,
+            Observer.Handle observer,
+            Translators translators) {
+        Composer composer = new Composer(pipeline, env, observer);
+        pipeline.nodes().forEach(node -> composer.add(node, translators));
+        pipeline.written().forEach(composer::write);
+        composer.addLedger();
+    }
+
+    private void add(Node node, Translators translators) {
+        StreamType type = node.step().type();
+        List<Flow> inputs = node.inputs().stream().map(this::follow).toList();
+        List<Accounts.Side> sides =
+                node.isRead()
+                        ? List.of(
+                                new Accounts.Side(
+                                        type.schema(), type.lineage(), List.of(node.name()), ""))
+                        : IntStream.range(0, inputs.size())
+                                .mapToObj(i -> inputs.get(i).side(node.inputs().get(i).type()))
+                                .toList();
+        boolean derives = node.has(Step.Trait.DERIVES_ROWS);
+        List<String> outputs =
+                pipeline.written().entrySet().stream()
+                        .filter(output -> derives && output.getValue().from().equals(node))
+                        .map(Map.Entry::getKey)
+                        .toList();
+        DataStream<Event> rows =
+                translators.translate(
+                        node.step(),
+                        new Site(
+                                job,
+                                node,
+                                inputs.stream().map(Flow::rows).toList(),
+                                accounts(sides, type, outputs)));
+        List<String> accounts =
+                sides.stream()
+                        .limit(Math.max(1, node.rowInputs().size()))
+                        .flatMap(side -> side.names().stream())
+                        .toList();
+        Flow flow = new Flow(rows, accounts, sides.get(0).stage());
+        if (derives) {
+            flow = new Flow(rows, List.of(), "");
+        } else if (readers.getOrDefault(node, 0) > 1) {
+            flow = new Flow(close(flow, type, Uids.part(node, "fork"), List.of()), List.of(), "");
+        }
+        flows.put(node, flow);
+    }
+
+    /** The rows along an edge, in an account of their own if they are in none. */
+    private Flow follow(Node.Edge edge) {
+        Flow sent = requireNonNull(flows.get(edge.from()));
+        if (!sent.accounts.isEmpty()) {
+            return sent;
+        }
+        opened.add(edge.account());
+        List<String> names =
+                Collections.nCopies(edge.type().lineage().lanes().size(), edge.account());
+        Accounts.Side side = new Flow(sent.rows, names, edge.account()).side(edge.type());
+        OpenAccount counter = new OpenAccount(accounts(List.of(side), edge.type(), List.of()));
+        return new Flow(
+                job.counted(
+                        Site.chain(sent.rows, Uids.account(edge.account()), Codec.EVENT, counter)),
+                names,
+                edge.account());
+    }
+
+    private DataStream<Event> close(Flow flow, StreamType type, String uid, List<String> outputs) {
+        CloseAccount counter = new CloseAccount(accounts(List.of(flow.side(type)), type, outputs));
+        return job.counted(Site.chain(flow.rows, uid, Codec.EVENT, counter));
+    }
+
+    private Accounts accounts(List<Accounts.Side> sides, StreamType results, List<String> outputs) {
+        return new Accounts(sides, results.output(), outputs, pipeline.zone(), observer);
+    }
+
+    /** A step that derives rows has counted them for the outputs that take them as they are. */
+    private void write(String stream, Node.Edge edge) {
+        sink(
+                edge.from().has(Step.Trait.DERIVES_ROWS)
+                        ? requireNonNull(flows.get(edge.from())).rows
+                        : close(follow(edge), edge.type(), Uids.rows(stream), List.of(stream)),
+                stream);
+    }
+
+    @SuppressWarnings("unchecked") // The array of a generic type that union takes.
+    private void addLedger() {
+        Map<String, Schema> inputs = new LinkedHashMap<>();
+        pipeline.inputs().forEach(input -> inputs.put(input.name(), input.schema()));
+        List<String> named =
+                pipeline.written().keySet().stream()
+                        .filter(stream -> !stream.equals(Pipeline.RESULTS))
+                        .toList();
+        Ledger operator =
+                new Ledger(
+                        new ChartOfAccounts(inputs, List.copyOf(opened), named),
+                        job.signature(),
+                        observer);
+        DataStream<Notice> notices =
+                job.notices().stream().reduce((first, second) -> first.union(second)).orElseThrow();
+        SingleOutputStreamOperator<Event> ledger =
+                Site.named(
+                        notices.transform(Uids.LEDGER, Codec.EVENT.info(), operator),
+                        Uids.LEDGER,
+                        1);
+        sink(ledger, Pipeline.LATE);
+        sink(ledger.getSideOutput(Ledger.REJECTED), Pipeline.REJECTED);
+    }
+
+    private void sink(DataStream<Event> rows, String output) {
+        Destination destination =
+                pipeline.destinations().getOrDefault(output, new Console(observer));
+        rows.sinkTo(destination.sink(pipeline.writing(output)))
+                .name(output)
+                .uid(Uids.sink(output, destination))
+                .setParallelism(rows.getParallelism());
+    }
+}

@@ -1,0 +1,52 @@
+package dev.weir.compose;
+
+import dev.weir.plan.Pipeline;
+import java.time.Duration;
+import java.util.Map;
+import org.apache.flink.api.common.RuntimeExecutionMode;
+import org.apache.flink.configuration.CheckpointingOptions;
+import org.apache.flink.configuration.ConfigOption;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.ExecutionOptions;
+import org.apache.flink.configuration.PipelineOptions;
+import org.apache.flink.configuration.StateBackendOptions;
+import org.apache.flink.configuration.StateRecoveryOptions;
+import org.apache.flink.state.rocksdb.RocksDBConfigurableOptions;
+import org.apache.flink.state.rocksdb.RocksDBOptions;
+
+/** The Flink options of a run: Weir's defaults, under the cluster's, under the job file's. */
+public final class FlinkOptions {
+
+    private FlinkOptions() {}
+
+    public static Configuration of(Pipeline plan, Map<String, String> cluster) {
+        Configuration options = Configuration.fromMap(cluster);
+        options.addAll(Configuration.fromMap(plan.flink()));
+        setIfAbsent(options, StateBackendOptions.STATE_BACKEND, "rocksdb");
+        setIfAbsent(options, CheckpointingOptions.CHECKPOINTING_INTERVAL, Duration.ofSeconds(10));
+        setIfAbsent(
+                options,
+                CheckpointingOptions.INCREMENTAL_CHECKPOINTS,
+                options.contains(CheckpointingOptions.CHECKPOINTS_DIRECTORY));
+        setIfAbsent(options, RocksDBConfigurableOptions.USE_BLOOM_FILTER, true);
+        // A large file's whole filter outgrows its shard of the block cache, and is read for each
+        // row.
+        setIfAbsent(options, RocksDBOptions.USE_PARTITIONED_INDEX_FILTERS, true);
+        // Rows are immutable, so there is nothing for a copy to protect.
+        setIfAbsent(options, PipelineOptions.OBJECT_REUSE, true);
+        setIfAbsent(options, PipelineOptions.GENERIC_TYPES, false);
+        setIfAbsent(options, ExecutionOptions.BUFFER_TIMEOUT, Duration.ofMillis(50));
+        setIfAbsent(options, PipelineOptions.NAME, plan.name());
+        // An output may be replaced. Every other loss of state is refused by StateSignature, by
+        // name.
+        options.set(StateRecoveryOptions.SAVEPOINT_IGNORE_UNCLAIMED_STATE, true);
+        options.set(ExecutionOptions.RUNTIME_MODE, RuntimeExecutionMode.STREAMING);
+        return options;
+    }
+
+    public static <T> void setIfAbsent(Configuration options, ConfigOption<T> option, T value) {
+        if (!options.contains(option)) {
+            options.set(option, value);
+        }
+    }
+}

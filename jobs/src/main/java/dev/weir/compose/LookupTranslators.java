@@ -1,0 +1,72 @@
+package dev.weir.compose;
+
+import dev.weir.connector.jdbc.DatabaseLookup;
+import dev.weir.core.lookup.Enrichment;
+import dev.weir.core.row.Event;
+import dev.weir.runtime.Sieve;
+import dev.weir.runtime.TableGate;
+import dev.weir.steps.lookup.DatabaseLookupStep;
+import dev.weir.steps.lookup.LookupStep;
+import dev.weir.wire.Codec;
+import java.util.concurrent.TimeUnit;
+import org.apache.flink.streaming.api.datastream.AsyncDataStream;
+import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.streaming.api.functions.async.AsyncRetryStrategy;
+import org.apache.flink.streaming.util.retryable.AsyncRetryStrategies;
+import org.apache.flink.streaming.util.retryable.RetryPredicates;
+
+/** The operators of the two kinds of lookup. */
+final class LookupTranslators {
+
+    private static final int MAX_IN_FLIGHT = 256;
+    private static final long TIMEOUT_SECONDS = 30;
+
+    private LookupTranslators() {}
+
+    static DataStream<Event> inState(LookupStep step, Site site) {
+        DataStream<Event> table = site.input(1);
+        if (!step.waitsForVersions()
+                && !site.readings().isTable(site.node().inputs().get(1).from())) {
+            table =
+                    Site.chain(
+                            table,
+                            Uids.part(site.node(), "load"),
+                            Codec.EVENT,
+                            new TableGate(null, false));
+        }
+        return site.paired(
+                site.input(0),
+                table,
+                step.rule(),
+                step.keepsChangesInOrder() ? site.parallelism() : 1);
+    }
+
+    static DataStream<Event> inDatabase(DatabaseLookupStep step, Site site) {
+        AsyncRetryStrategy<Event> retries =
+                new AsyncRetryStrategies.ExponentialBackoffDelayRetryStrategyBuilder<Event>(
+                                6, 250, 4_000, 2)
+                        .ifException(RetryPredicates.HAS_EXCEPTION_PREDICATE)
+                        .build();
+        Enrichment enrichment = step.lookup().enrichment();
+        DatabaseLookup lookup =
+                new DatabaseLookup(
+                        step.query(), step.lookup().pairs().ours(), enrichment, step.cache());
+        DataStream<Event> rows = site.input(0);
+        DataStream<Event> answered =
+                Site.named(
+                        AsyncDataStream.orderedWaitWithRetry(
+                                        rows,
+                                        lookup,
+                                        TIMEOUT_SECONDS,
+                                        TimeUnit.SECONDS,
+                                        MAX_IN_FLIGHT,
+                                        retries)
+                                .returns(Codec.EVENT.info()),
+                        Uids.part(site.node(), "query"),
+                        rows.getParallelism());
+        return site.count(
+                answered,
+                Uids.part(site.node(), "rejections"),
+                new Sieve(site.accounts(), enrichment));
+    }
+}

@@ -1,0 +1,54 @@
+package dev.weir.compose;
+
+import dev.weir.connector.Feed;
+import dev.weir.connector.Input;
+import dev.weir.connector.kafka.KafkaFeed;
+import dev.weir.core.row.Event;
+import dev.weir.plan.Node;
+import dev.weir.plan.ReadStep;
+import dev.weir.runtime.Intake;
+import dev.weir.runtime.TableGate;
+import dev.weir.wire.Codec;
+import org.apache.flink.streaming.api.datastream.DataStream;
+
+/** An input's source and intake. */
+final class ReadTranslator implements Translator<ReadStep> {
+
+    @Override
+    public DataStream<Event> translate(ReadStep step, Site site) {
+        Node node = site.node();
+        Input input = site.pipeline().input(step.name());
+        Feed.Reading reading = site.readings().of(node);
+        boolean table = reading.tableKey() != null;
+        int parallelism =
+                table || (input.isBounded() && site.readings().needsOneReader(node))
+                        ? 1
+                        : Math.min(site.env().getParallelism(), input.feed().partitions());
+        DataStream<Event> records =
+                input.feed()
+                        .source(site.env(), input, reading)
+                        .setParallelism(parallelism)
+                        .uid(Uids.part(node, "source"));
+        if (table) {
+            TableGate.Ends growing =
+                    input.origin() instanceof KafkaFeed topic && !topic.isBounded()
+                            ? topic::lastOffsets
+                            : null;
+            records =
+                    Site.chain(
+                            records,
+                            Uids.part(node, "load"),
+                            Codec.EVENT,
+                            new TableGate(growing, input.layout().hasTime()));
+        }
+        return site.count(
+                records,
+                Uids.part(node, "intake"),
+                new Intake(
+                        table,
+                        !table && !input.feed().stampsRows(),
+                        input.watermarkWait(),
+                        site.accounts(),
+                        site.signature()));
+    }
+}

@@ -1,0 +1,88 @@
+package dev.weir.compose;
+
+import dev.weir.connector.Feed;
+import dev.weir.core.row.Time;
+import dev.weir.plan.Node;
+import dev.weir.plan.Pipeline;
+import dev.weir.plan.Step;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** How each input is to be read, given all the steps that its rows reach. */
+final class Readings {
+
+    private final Map<Node, int[]> tableKeys = new HashMap<>();
+    private final Set<Node> keepRaw = new HashSet<>();
+    private final Set<Node> oneReader = new HashSet<>();
+    private final Map<Node, Feed.Alignment> alignments = new HashMap<>();
+
+    Readings(Pipeline pipeline) {
+        Set<Node> readAsRows = new HashSet<>();
+        pipeline.written().values().forEach(edge -> readAsRows.add(edge.from()));
+        for (Node node : pipeline.nodes()) {
+            node.rowInputs().forEach(edge -> readAsRows.add(edge.from()));
+            int[] tableKey = node.step().tableKey();
+            if (tableKey != null && node.inputs().get(1).from().isRead()) {
+                tableKeys.put(node.inputs().get(1).from(), tableKey);
+            }
+            if (node.has(Step.Trait.REJECTS_ROWS)) {
+                // A step that derives rows rejects only those of its first input.
+                keepRaw.addAll(
+                        node.nearest(
+                                upstream -> upstream.has(Step.Trait.DERIVES_ROWS),
+                                reader ->
+                                        reader.has(Step.Trait.DERIVES_ROWS)
+                                                ? reader.inputs().subList(0, 1)
+                                                : reader.rowInputs()));
+            }
+            if (node.has(Step.Trait.EXPIRES_KEYS)) {
+                oneReader.addAll(inputsOf(node));
+            }
+            if (node.step().maxDrift() != Time.FOREVER) {
+                align(inputsOf(node), node.step().maxDrift());
+            }
+        }
+        tableKeys.keySet().removeAll(readAsRows);
+    }
+
+    private static Set<Node> inputsOf(Node node) {
+        return node.nearest(upstream -> false, Node::rowInputs);
+    }
+
+    /** A source can be in one group only, so groups that share an input become one. */
+    private void align(Set<Node> inputs, long maxDrift) {
+        Set<Feed.Alignment> touched =
+                inputs.stream()
+                        .map(alignments::get)
+                        .filter(Objects::nonNull)
+                        .collect(Collectors.toSet());
+        Feed.Alignment joint =
+                new Feed.Alignment(
+                        "with-" + inputs.iterator().next().name(),
+                        touched.stream()
+                                .mapToLong(Feed.Alignment::maxDrift)
+                                .reduce(maxDrift, Math::max));
+        alignments.replaceAll(
+                (input, alignment) -> touched.contains(alignment) ? joint : alignment);
+        inputs.forEach(input -> alignments.put(input, joint));
+    }
+
+    Feed.Reading of(Node input) {
+        return new Feed.Reading(
+                keepRaw.contains(input), tableKeys.get(input), alignments.get(input));
+    }
+
+    /** Whether only lookups read it, so that it holds its own watermark back until it is loaded. */
+    boolean isTable(Node node) {
+        return tableKeys.containsKey(node);
+    }
+
+    /** Only a single reader ends on the same watermark in every run: its partitions' highest. */
+    boolean needsOneReader(Node input) {
+        return oneReader.contains(input);
+    }
+}

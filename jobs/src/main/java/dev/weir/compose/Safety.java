@@ -1,0 +1,109 @@
+package dev.weir.compose;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.weir.connector.Destination;
+import dev.weir.connector.kafka.KafkaDestination;
+import dev.weir.core.text.BadValue;
+import dev.weir.jobfile.JobFileException;
+import dev.weir.plan.Pipeline;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import org.apache.flink.configuration.ReadableConfig;
+
+/** Refuses, before a job is submitted, what would lose rows or mix them with an older run's. */
+public final class Safety {
+
+    private interface Check {
+        void run(Destination destination) throws BadValue;
+    }
+
+    private Safety() {}
+
+    public static void enforce(
+            Path jobFile,
+            Pipeline plan,
+            ReadableConfig flink,
+            boolean resuming,
+            boolean hasTerminal) {
+        List<String> problems = new ArrayList<>(ofSettings(plan, flink, hasTerminal));
+        problems.addAll(ofPlaces(plan, resuming));
+        if (!problems.isEmpty()) {
+            throw new JobFileException(
+                    problems.stream()
+                            .distinct()
+                            .map(problem -> jobFile + ": " + problem)
+                            .collect(joining("\n")));
+        }
+    }
+
+    /** On a terminal, a job without outputs shows all its rows, which is a home for them. */
+    public static List<String> ofSettings(
+            Pipeline plan, ReadableConfig flink, boolean hasTerminal) {
+        List<String> problems = new ArrayList<>();
+        if (!plan.isBounded() && !(hasTerminal && plan.destinations().isEmpty())) {
+            for (String output : plan.outputs()) {
+                boolean needed =
+                        output.equals(Pipeline.LATE)
+                                ? plan.hasLateRows()
+                                : output.equals(Pipeline.REJECTED) || !hasTerminal;
+                if (needed && !plan.destinations().containsKey(output)) {
+                    problems.add(
+                            "outputs."
+                                    + output
+                                    + ": an input that never ends needs a home for these rows; give a file, kafka or jdbc output"
+                                    + (plan.written().containsKey(output)
+                                            ? ""
+                                            : ", or write " + output + ": discard"));
+                }
+            }
+        }
+        Set<String> places = new HashSet<>();
+        for (Map.Entry<String, Destination> output : plan.destinations().entrySet()) {
+            Destination destination = output.getValue();
+            boolean shareable =
+                    destination.equals(Destination.DISCARD)
+                            || destination instanceof KafkaDestination;
+            if (!shareable && !places.add(destination.identity())) {
+                problems.add(
+                        "outputs."
+                                + output.getKey()
+                                + ": another output goes to "
+                                + destination.identity()
+                                + "; give each its own");
+            }
+            problem(plan, output.getKey(), place -> place.check(flink)).ifPresent(problems::add);
+        }
+        return problems;
+    }
+
+    /** In parallel, so that several unreachable servers cost one time-out. */
+    public static List<String> ofPlaces(Pipeline plan, boolean resuming) {
+        List<CompletableFuture<Optional<String>>> probes = new ArrayList<>();
+        for (String name : plan.destinations().keySet()) {
+            Check probe = output -> output.probe(plan.writing(name), resuming);
+            probes.add(
+                    CompletableFuture.supplyAsync(
+                            () -> problem(plan, name, probe), task -> new Thread(task).start()));
+        }
+        return probes.stream().flatMap(probe -> probe.join().stream()).toList();
+    }
+
+    private static Optional<String> problem(Pipeline plan, String output, Check check) {
+        try {
+            check.run(requireNonNull(plan.destinations().get(output)));
+            return Optional.empty();
+        } catch (BadValue e) {
+            return Optional.of("outputs." + output + ": " + e.reason());
+        } catch (IllegalArgumentException e) {
+            return Optional.of("flink: " + e.getMessage());
+        }
+    }
+}

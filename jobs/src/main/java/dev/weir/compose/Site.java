@@ -1,0 +1,175 @@
+package dev.weir.compose;
+
+import dev.weir.core.row.Event;
+import dev.weir.core.row.Key;
+import dev.weir.core.rule.Notice;
+import dev.weir.core.rule.Rule;
+import dev.weir.plan.Node;
+import dev.weir.plan.Pipeline;
+import dev.weir.plan.Step;
+import dev.weir.plan.Timing;
+import dev.weir.runtime.CountingOperator;
+import dev.weir.runtime.PairOperator;
+import dev.weir.runtime.RuleOperator;
+import dev.weir.runtime.ledger.Accounts;
+import dev.weir.runtime.ledger.Ledger;
+import dev.weir.runtime.state.CacheSize;
+import dev.weir.runtime.state.StateSignature;
+import dev.weir.wire.Codec;
+import java.util.List;
+import org.apache.flink.api.java.functions.KeySelector;
+import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.streaming.api.datastream.DataStreamUtils;
+import org.apache.flink.streaming.api.datastream.KeyedStream;
+import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
+
+/** One node's place in the Flink graph: its inputs, and the means to add its operators. */
+public final class Site {
+
+    /**
+     * What holds for the whole job.
+     *
+     * @param notices gathers every operator's side output for the ledger
+     */
+    record Job(
+            Pipeline pipeline,
+            StreamExecutionEnvironment env,
+            Readings readings,
+            StateSignature signature,
+            CacheSize cacheSize,
+            List<DataStream<Notice>> notices) {
+
+        DataStream<Event> counted(SingleOutputStreamOperator<Event> operator) {
+            notices.add(operator.getSideOutput(Ledger.NOTICES));
+            return operator;
+        }
+    }
+
+    private record KeyOf<I>(Rule<I> rule) implements KeySelector<I, Key> {
+        @Override
+        public Key getKey(I input) {
+            return rule.keyOf(input);
+        }
+    }
+
+    private final Job job;
+    private final Node node;
+    private final List<DataStream<Event>> inputs;
+    private final Accounts accounts;
+
+    Site(Job job, Node node, List<DataStream<Event>> inputs, Accounts accounts) {
+        this.job = job;
+        this.node = node;
+        this.inputs = inputs;
+        this.accounts = accounts;
+    }
+
+    public Node node() {
+        return node;
+    }
+
+    public DataStream<Event> input(int index) {
+        return inputs.get(index);
+    }
+
+    public Accounts accounts() {
+        return accounts;
+    }
+
+    Pipeline pipeline() {
+        return job.pipeline;
+    }
+
+    StreamExecutionEnvironment env() {
+        return job.env;
+    }
+
+    Readings readings() {
+        return job.readings;
+    }
+
+    StateSignature signature() {
+        return job.signature;
+    }
+
+    CacheSize cacheSize() {
+        return job.cacheSize;
+    }
+
+    /** Gives an operator its uid, which is also its name. */
+    public static <T> SingleOutputStreamOperator<T> named(
+            SingleOutputStreamOperator<T> operator, String uid, int parallelism) {
+        return operator.name(uid).uid(uid).setParallelism(parallelism);
+    }
+
+    /** An operator in the same task as its input, so that it keeps the rows' order. */
+    static <I, O> SingleOutputStreamOperator<O> chain(
+            DataStream<I> input, String uid, Codec<O> type, OneInputStreamOperator<I, O> operator) {
+        return named(input.transform(uid, type.info(), operator), uid, input.getParallelism());
+    }
+
+    /** The same, for one that reports to the ledger. */
+    DataStream<Event> count(DataStream<Event> input, String uid, CountingOperator<Event> operator) {
+        return job.counted(chain(input, uid, Codec.EVENT, operator));
+    }
+
+    /**
+     * A step that passes on the rows of an input has its subtasks, so that one reader's order
+     * stays.
+     */
+    int parallelism() {
+        boolean inOrder =
+                order() == Timing.Order.ONE_PARTITION || order() == Timing.Order.BY_PARTITION;
+        return inOrder && !node.has(Step.Trait.DERIVES_ROWS)
+                ? input(0).getParallelism()
+                : job.env.getParallelism();
+    }
+
+    private Timing.Order order() {
+        return node.inputs().get(0).type().timing().order();
+    }
+
+    /** The node's rule, on these rows and on its second input if it has one. */
+    DataStream<Event> keyedWithOthers(DataStream<Event> rows, Rule<Event> rule) {
+        return inputs.size() == 1 ? keyed(rows, rule) : paired(rows, input(1), rule, parallelism());
+    }
+
+    <I> DataStream<Event> keyed(DataStream<I> rows, Rule<I> rule) {
+        // Sorted rows are already with their keys, and another shuffle would only cost.
+        KeyedStream<I, Key> byKey =
+                order() == Timing.Order.SORTED
+                        ? DataStreamUtils.reinterpretAsKeyedStream(
+                                rows, new KeyOf<>(rule), Codec.KEY.info())
+                        : rows.keyBy(new KeyOf<>(rule), Codec.KEY.info());
+        String uid = Uids.of(node);
+        return job.counted(
+                named(
+                        byKey.transform(uid, Codec.EVENT.info(), new RuleOperator<>(rule, setup())),
+                        uid,
+                        parallelism()));
+    }
+
+    DataStream<Event> paired(
+            DataStream<Event> rows, DataStream<Event> others, Rule<Event> rule, int parallelism) {
+        String uid = Uids.of(node);
+        return job.counted(
+                named(
+                        rows.connect(others)
+                                .keyBy(new KeyOf<>(rule), new KeyOf<>(rule), Codec.KEY.info())
+                                .transform(
+                                        uid, Codec.EVENT.info(), new PairOperator(rule, setup())),
+                        uid,
+                        parallelism));
+    }
+
+    private RuleOperator.Setup setup() {
+        return new RuleOperator.Setup(
+                accounts,
+                job.signature,
+                job.cacheSize,
+                node.has(Step.Trait.DERIVES_ROWS),
+                order() == Timing.Order.ONE_PARTITION);
+    }
+}

@@ -1,0 +1,89 @@
+package dev.weir.compose;
+
+import dev.weir.core.row.Event;
+import dev.weir.core.window.SessionRule;
+import dev.weir.core.window.WindowRule;
+import dev.weir.plan.KeyedStep;
+import dev.weir.plan.ReadStep;
+import dev.weir.plan.Step;
+import dev.weir.plan.UnionStep;
+import dev.weir.runtime.CombineOperator;
+import dev.weir.runtime.ExpressionOperator;
+import dev.weir.steps.activeset.ActiveSetStep;
+import dev.weir.steps.expression.ExpressionStep;
+import dev.weir.steps.lookup.DatabaseLookupStep;
+import dev.weir.steps.lookup.LookupStep;
+import dev.weir.steps.window.WindowStep;
+import dev.weir.wire.Codec;
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.flink.streaming.api.datastream.DataStream;
+
+/** The registry of translators. A {@link KeyedStep} that is only its rule needs no line here. */
+public final class Translators {
+
+    public static final Translators STANDARD =
+            new Translators(Map.of())
+                    .with(ReadStep.class, new ReadTranslator())
+                    .with(UnionStep.class, new UnionTranslator())
+                    .with(ExpressionStep.class, Translators::expression)
+                    .with(WindowStep.class, Translators::window)
+                    .with(ActiveSetStep.class, Translators::activeSet)
+                    .with(LookupStep.class, LookupTranslators::inState)
+                    .with(DatabaseLookupStep.class, LookupTranslators::inDatabase);
+
+    private final Map<Class<?>, Translator<Step>> byStep;
+
+    private Translators(Map<Class<?>, Translator<Step>> byStep) {
+        this.byStep = byStep;
+    }
+
+    public <S extends Step> Translators with(Class<S> kind, Translator<S> translator) {
+        Map<Class<?>, Translator<Step>> more = new HashMap<>(byStep);
+        more.put(kind, (step, site) -> translator.translate(kind.cast(step), site));
+        return new Translators(more);
+    }
+
+    DataStream<Event> translate(Step step, Site site) {
+        return byStep.getOrDefault(step.getClass(), Translators::keyed).translate(step, site);
+    }
+
+    private static DataStream<Event> keyed(Step step, Site site) {
+        return site.keyedWithOthers(site.input(0), ((KeyedStep) step).rule());
+    }
+
+    private static DataStream<Event> expression(ExpressionStep step, Site site) {
+        return site.count(
+                site.input(0),
+                Uids.of(site.node()),
+                new ExpressionOperator(site.accounts(), step.function()));
+    }
+
+    private static DataStream<Event> window(WindowStep step, Site site) {
+        if (!(step.rule() instanceof WindowRule windows)) {
+            return site.keyed(site.input(0), (SessionRule) step.rule());
+        }
+        CombineOperator combiner =
+                new CombineOperator(
+                        windows,
+                        site.cacheSize(),
+                        !step.type().timing().bounded(),
+                        site.accounts().isTraced());
+        return site.keyed(
+                Site.chain(
+                        site.input(0),
+                        Uids.part(site.node(), "combine"),
+                        Codec.WINDOW_INPUT,
+                        combiner),
+                windows);
+    }
+
+    private static DataStream<Event> activeSet(ActiveSetStep step, Site site) {
+        return site.keyedWithOthers(
+                site.count(
+                        site.input(0),
+                        Uids.sibling(site.node(), "active-when"),
+                        new ExpressionOperator(site.accounts(), step.flag())),
+                step.rule());
+    }
+}

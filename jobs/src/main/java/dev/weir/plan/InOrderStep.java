@@ -1,0 +1,45 @@
+package dev.weir.plan;
+
+import dev.weir.core.row.Schema;
+import dev.weir.core.row.Time;
+import dev.weir.core.rule.InOrderRule;
+import java.util.List;
+import java.util.Map;
+
+/** Stands before a step that depends on order, where a shuffle has mixed the rows. */
+record InOrderStep(StreamType rows, KeyedStep next) implements KeyedStep {
+
+    @Override
+    public String name() {
+        return "in-order";
+    }
+
+    @Override
+    public StreamType type() {
+        return rows.with(rows.timing().sorted());
+    }
+
+    @Override
+    public InOrderRule rule() {
+        return new InOrderRule(next.rule(), rows.timing().timed());
+    }
+
+    @Override
+    public Schema key() {
+        return next.key();
+    }
+
+    @Override
+    public Map<String, String> signature() {
+        return Map.of("columns", rows.schema().toString());
+    }
+
+    @Override
+    public List<String> review() {
+        return List.of(
+                "Rows wait for the watermark and go on in the order of their times, so that every run gives the same answer.",
+                rows.timing().delay() == Time.FOREVER
+                        ? "State: every row, until the input ends. A watermark-wait would bound it."
+                        : "State: the rows that are ahead of the watermark.");
+    }
+}

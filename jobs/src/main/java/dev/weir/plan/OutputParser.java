@@ -1,0 +1,47 @@
+package dev.weir.plan;
+
+import dev.weir.connector.Destination;
+import dev.weir.connector.file.FileDestination;
+import dev.weir.connector.jdbc.JdbcDestination;
+import dev.weir.connector.jdbc.SqlTable;
+import dev.weir.connector.kafka.KafkaDestination;
+import dev.weir.jobfile.Value;
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Reads one entry of {@code outputs}. */
+public final class OutputParser {
+
+    public static final List<String> KEYS = List.of("file", "kafka", "jdbc", "format");
+
+    private OutputParser() {}
+
+    /** Null if it is wrong. Only late and rejected rows may be discarded. */
+    static @Nullable Destination parse(Value output, Path jobFolder) {
+        boolean report = List.of(Pipeline.LATE, Pipeline.REJECTED).contains(output.name());
+        if (!output.isMap() && report && output.text().equals("discard")) {
+            return Destination.DISCARD;
+        }
+        if (!output.isMap()
+                || output.allow(KEYS).entries().stream()
+                                .filter(entry -> !entry.name().equals("format"))
+                                .count()
+                        != 1) {
+            output.fail(
+                    "give exactly one of file, kafka and jdbc, as in {file: out/"
+                            + output.name()
+                            + "}"
+                            + (report ? ", or write discard" : ""));
+        } else if (output.get("file").isPresent()) {
+            return FileDestination.parse(output.get("file"), output.get("format"), jobFolder);
+        } else if (!output.get("format").text("json").equals("json")) {
+            output.get("format").fail("only a file output has a choice of formats");
+        } else if (output.get("kafka").isPresent()) {
+            return KafkaDestination.parse(output.get("kafka"));
+        } else if (output.get("jdbc").isPresent()) {
+            return new JdbcDestination(SqlTable.parse(output.get("jdbc")));
+        }
+        return null;
+    }
+}

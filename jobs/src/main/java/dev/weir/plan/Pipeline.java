@@ -1,0 +1,89 @@
+package dev.weir.plan;
+
+import dev.weir.connector.Destination;
+import dev.weir.connector.Input;
+import dev.weir.format.OutputSchema;
+import java.time.ZoneId;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * A job that has been checked and can be run.
+ *
+ * @param inputs those that it uses
+ * @param written the streams that are written, in order, each with what its output reads
+ * @param destinations by output; one that the job file does not give is absent
+ * @param flink the job file's Flink options
+ * @param outline the job file without its connections
+ */
+public record Pipeline(
+        String name,
+        List<Input> inputs,
+        Map<String, Node.Edge> written,
+        Map<String, Destination> destinations,
+        Map<String, String> flink,
+        String outline) {
+
+    public static final String RESULTS = "results";
+    public static final String LATE = "late";
+    public static final String REJECTED = "rejected";
+
+    public ZoneId zone() {
+        return inputs.get(0).layout().zone();
+    }
+
+    public Input input(String inputName) {
+        return inputs.stream()
+                .filter(input -> input.name().equals(inputName))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    /** Every node, each after those that it reads. */
+    public List<Node> nodes() {
+        Set<Node> nodes = new LinkedHashSet<>();
+        written.values().forEach(edge -> collect(edge.from(), nodes));
+        return List.copyOf(nodes);
+    }
+
+    private static void collect(Node node, Set<Node> nodes) {
+        if (!nodes.contains(node)) {
+            node.inputs().forEach(edge -> collect(edge.from(), nodes));
+            nodes.add(node);
+        }
+    }
+
+    /** The names of the written streams, then {@code late} and {@code rejected}. */
+    public List<String> outputs() {
+        return Stream.concat(written.keySet().stream(), Stream.of(LATE, REJECTED)).toList();
+    }
+
+    public boolean isBounded() {
+        return inputs.stream().allMatch(Input::isBounded);
+    }
+
+    public boolean hasLateRows() {
+        return nodes().stream()
+                .filter(node -> node.has(Step.Trait.FINDS_LATE_ROWS))
+                .flatMap(node -> node.inputs().stream())
+                .anyMatch(edge -> edge.type().timing().lateRows());
+    }
+
+    public Pipeline withDestinations(Map<String, Destination> replaced) {
+        return new Pipeline(name, inputs, written, replaced, flink, outline);
+    }
+
+    public Destination.Writing writing(String output) {
+        Node.Edge stream = written.get(output);
+        return new Destination.Writing(
+                output,
+                stream != null
+                        ? stream.type().output()
+                        : output.equals(LATE) ? OutputSchema.LATE : OutputSchema.REJECTED,
+                zone(),
+                Signatures.jobId(this, stream != null ? output : RESULTS));
+    }
+}

@@ -1,0 +1,101 @@
+package dev.weir.plan;
+
+import dev.weir.connector.Console;
+import dev.weir.connector.Destination;
+import dev.weir.connector.Feed;
+import dev.weir.connector.Input;
+import dev.weir.connector.kafka.KafkaFeed;
+import dev.weir.core.row.Time;
+import dev.weir.core.text.Durations;
+import dev.weir.runtime.ledger.Observer;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** A job's design in plain words. */
+public final class Review {
+
+    private Review() {}
+
+    /** Sentences by heading: each input, step and output. */
+    public static Map<String, List<String>> of(Pipeline pipeline) {
+        Map<String, List<String>> review = new LinkedHashMap<>();
+        pipeline.inputs().forEach(input -> review.put("input " + input.name(), input(input)));
+        pipeline.nodes().stream()
+                .filter(node -> !node.isRead())
+                .forEach(node -> review.put("step " + node.id(), node.step().review()));
+        pipeline.outputs().forEach(name -> review.put("output " + name, output(pipeline, name)));
+        return review;
+    }
+
+    private static List<String> output(Pipeline pipeline, String name) {
+        if (name.equals(Pipeline.LATE) && !pipeline.hasLateRows()) {
+            return List.of("No row of this job can be late.");
+        }
+        Destination place =
+                pipeline.destinations().getOrDefault(name, new Console(Observer.Handle.NONE));
+        String where =
+                "Goes to " + place.identity() + ". After a crash: " + place.guarantee() + ".";
+        Node.Edge stream = pipeline.written().get(name);
+        return stream == null
+                ? List.of(where)
+                : List.of(where, key(stream.type()), delay(stream.type()));
+    }
+
+    private static String key(StreamType rows) {
+        String key = String.join(", ", rows.output().keySchema().names());
+        return "Key: "
+                + key
+                + (rows.key() == null ? ", which says where a row came from" : "")
+                + (rows.isRevisable() ? ". A row can change." : ". A row never changes.");
+    }
+
+    private static String delay(StreamType rows) {
+        if (!rows.timing().timed()) {
+            return "Total delay: unknown, since the rows have no event time.";
+        }
+        if (rows.timing().delay() == Time.FOREVER) {
+            return "Total delay: it is complete only when the input ends.";
+        }
+        return "Total delay: "
+                + Durations.text(rows.timing().delay())
+                + ". A row has left, at the latest, when every input's newest event is that far past its time"
+                + (rows.kind() == StreamType.Kind.WINDOWS && rows.isRevisable()
+                        ? ", and is final " + Durations.text(rows.finalAfter()) + " later."
+                        : ".");
+    }
+
+    private static List<String> input(Input input) {
+        List<String> lines =
+                new ArrayList<>(
+                        List.of(
+                                "Reads "
+                                        + input.origin().identity()
+                                        + (input.origin() instanceof Feed
+                                                ? input.isBounded()
+                                                        ? " to its end."
+                                                        : ", and never ends."
+                                                : " as rows need it.")));
+        if (input.hasLateRows()) {
+            lines.add(
+                    "Its watermark is "
+                            + Durations.text(input.watermarkWait())
+                            + " behind the newest event, which delays results by as much.");
+        } else if (input.layout().hasTime() && input.origin() instanceof Feed) {
+            lines.add(
+                    "It has no watermark-wait: no row is late, and windows, joins and keys stay open until its end.");
+        }
+        if (input.origin() instanceof KafkaFeed topic
+                && !topic.isBounded()
+                && input.layout().hasTime()) {
+            lines.add(
+                    topic.canStall()
+                            ? "One silent partition holds back every result, because idle-timeout is never."
+                            : "A partition that is silent for "
+                                    + Durations.text(topic.idleTimeout())
+                                    + " is left behind, and its rows may then be late.");
+        }
+        return lines;
+    }
+}

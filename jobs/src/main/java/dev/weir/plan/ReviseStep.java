@@ -1,0 +1,46 @@
+package dev.weir.plan;
+
+import dev.weir.core.row.Schema;
+import dev.weir.core.row.Time;
+import dev.weir.core.table.ReviseRule;
+import java.util.List;
+import java.util.Set;
+
+/** Stands after the row steps of a table, where its changes are written or become events. */
+record ReviseStep(StreamType table) implements KeyedStep {
+
+    @Override
+    public String name() {
+        return "revise";
+    }
+
+    @Override
+    public StreamType type() {
+        return table.revised();
+    }
+
+    @Override
+    public Set<Trait> traits() {
+        return Set.of(Trait.DERIVES_ROWS);
+    }
+
+    @Override
+    public ReviseRule rule() {
+        return new ReviseRule(table.finalAfter(), table.schema().toString().hashCode());
+    }
+
+    @Override
+    public Schema key() {
+        return table.keySchema();
+    }
+
+    @Override
+    public List<String> review() {
+        return List.of(
+                "A row that stops passing the steps before is deleted, and one that starts passing is inserted.",
+                "State: each key's last row, until "
+                        + (table.finalAfter() == Time.FOREVER
+                                ? "the key is deleted."
+                                : "its window is final."));
+    }
+}

@@ -1,0 +1,166 @@
+package dev.weir.plan;
+
+import dev.weir.connector.Input;
+import dev.weir.core.row.Lineage;
+import dev.weir.core.row.Schema;
+import dev.weir.jobfile.Value;
+import java.time.ZoneId;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one step's parser may ask of the job. The way in which it asks for its rows decides which
+ * steps are put before it.
+ */
+public final class Scope {
+
+    /** An input or a stream that a step names as its second input. */
+    public record Other(String name, StreamType type) {}
+
+    /** How a step takes a stream. */
+    enum Taking {
+        AS_IT_IS,
+        EVENTS,
+        /** Every change, and no withdrawals. */
+        CHANGES
+    }
+
+    /** A second input, and where it was named. */
+    record Second(Value name, Node node, Taking taking) {}
+
+    private final Streams streams;
+    private final String stream;
+    private final String from;
+    private final Node current;
+
+    private Taking taking = Taking.AS_IT_IS;
+    private @Nullable Second second;
+
+    Scope(Streams streams, String stream, String from, Node current) {
+        this.streams = streams;
+        this.stream = stream;
+        this.from = from;
+        this.current = current;
+    }
+
+    /** The name of what the stream reads; for a union, the stream's own. */
+    public String from() {
+        return from;
+    }
+
+    public ZoneId zone() {
+        return streams.zone();
+    }
+
+    /** The rows that reach the step, be they events or a table. */
+    public StreamType rows() {
+        return current.step().type();
+    }
+
+    /** The rows as events. Windows give their final results, and any other table is a mistake. */
+    public StreamType events(Value step) {
+        taking = Taking.EVENTS;
+        return eventsOf(current, step);
+    }
+
+    /** The same, for a step that needs their time. */
+    public StreamType timedEvents(Value step) {
+        requireTime(step);
+        return events(step);
+    }
+
+    /** The rows as a table. */
+    public StreamType changes(Value step) {
+        taking = Taking.CHANGES;
+        if (rows().kind() == StreamType.Kind.EVENTS) {
+            step.fail(
+                    "it needs a table, as window, running and active-set give; these rows are events already, so leave it out");
+        }
+        return rows().revised();
+    }
+
+    public void requireTime(Value step) {
+        requireTime(current, step);
+    }
+
+    /** A second input, as events with a time. Null if the name is wrong. */
+    public @Nullable Other timedEventsOf(Value name) {
+        Node node = streams.resolve(name, false);
+        if (node == null) {
+            return null;
+        }
+        requireTime(node, name);
+        second = new Second(name, node, Taking.EVENTS);
+        return new Other(name.text(), eventsOf(node, name));
+    }
+
+    /** The input that a lookup names, or null if it names anything else. */
+    public @Nullable Input input(Value name) {
+        return streams.input(name.text());
+    }
+
+    /** Takes a table in a database into the job. It is asked row by row, and so has no node. */
+    public void query(Input table) {
+        streams.use(table, false);
+    }
+
+    /** A lookup's table. A topic is read only to its end if the rows have one. */
+    public @Nullable Other table(Value name) {
+        Node node = streams.resolveTable(name, rows().timing().bounded());
+        if (node == null) {
+            return null;
+        }
+        StreamType type = node.step().type();
+        boolean whole = type.kind() == StreamType.Kind.TABLE;
+        second = new Second(name, node, whole ? Taking.AS_IT_IS : Taking.EVENTS);
+        return new Other(name.text(), whole ? type : type.asEvents());
+    }
+
+    /** The type of rows that a step derives, and that their first columns identify. */
+    public StreamType keyed(
+            StreamType.Kind kind, Schema schema, int keyColumns, long finalAfter, Timing timing) {
+        int[] key = IntStream.range(0, keyColumns).toArray();
+        return new StreamType(
+                schema, kind, key, finalAfter, false, lineage(schema.select(key)), timing);
+    }
+
+    /** The lineage of rows that a step derives, whose identities have these columns. */
+    public Lineage lineage(Schema identity) {
+        return Lineage.ofKeys(stream, identity, zone());
+    }
+
+    static StreamType eventsOf(Node node, Value place) {
+        StreamType type = node.step().type();
+        if (type.kind() == StreamType.Kind.TABLE) {
+            place.failAlso(
+                    "it needs events, but '"
+                            + maker(node).id()
+                            + "' gives a table, whose rows are updated and deleted; to take each change as an event, put the step '- changes: {}' after it");
+        }
+        return type.asEvents();
+    }
+
+    private static Node maker(Node node) {
+        return node.has(Step.Trait.DERIVES_ROWS) ? node : maker(node.inputs().get(0).from());
+    }
+
+    private static void requireTime(Node node, Value place) {
+        Stream.concat(Stream.of(node), node.nearest(upstream -> false, Node::rowInputs).stream())
+                .filter(read -> read.isRead() && !read.step().type().timing().timed())
+                .forEach(
+                        read ->
+                                place.failAlso(
+                                        "it needs event time; give the input '"
+                                                + read.name()
+                                                + "' a time: column"));
+    }
+
+    Taking taking() {
+        return taking;
+    }
+
+    @Nullable Second second() {
+        return second;
+    }
+}

@@ -1,0 +1,75 @@
+package dev.weir.plan;
+
+import dev.weir.core.row.Schema;
+import dev.weir.core.row.Time;
+import dev.weir.core.rule.Rule;
+import dev.weir.core.text.Durations;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** One step of a job, as validated, immutable settings. */
+public interface Step {
+
+    /** What the rest of the job must allow for. */
+    enum Trait {
+        /** It makes new rows, and so ends the account of those that it takes. */
+        DERIVES_ROWS,
+        /** Its results depend on the order in which a key's rows come. */
+        NEEDS_ORDER,
+        /** It may call a row late. */
+        FINDS_LATE_ROWS,
+        /** It may reject a row, so rows must keep their raw text. */
+        REJECTS_ROWS,
+        /** Its results depend on the last watermark of a bounded input. */
+        EXPIRES_KEYS
+    }
+
+    /** What it is called; a second of the same name in a stream is numbered. */
+    String name();
+
+    /** The rows that it gives. */
+    StreamType type();
+
+    default Set<Trait> traits() {
+        return Set.of();
+    }
+
+    /** The settings that give its stored state its meaning. */
+    default Map<String, String> signature() {
+        return Map.of();
+    }
+
+    /** The logic that reads its stored pages, if it has any. */
+    default @Nullable Rule<?> rule() {
+        return null;
+    }
+
+    /** The columns of the key of those pages. */
+    default Schema key() {
+        return Schema.of();
+    }
+
+    /** How far one of its inputs may run ahead of another, in event time. */
+    default long maxDrift() {
+        return Time.FOREVER;
+    }
+
+    /** The columns by which it looks rows up in its second input; null if that is no table. */
+    default int @Nullable [] tableKey() {
+        return null;
+    }
+
+    /** In plain words: when its results leave, whether they change, and what bounds its state. */
+    List<String> review();
+
+    static String reviewTtl(String what, long ttl) {
+        return "State: "
+                + what
+                + " for each key, "
+                + (ttl == Time.FOREVER
+                        ? "kept forever. Only the number of keys bounds it."
+                        : "deleted " + Durations.text(ttl) + " after its newest event.");
+    }
+}

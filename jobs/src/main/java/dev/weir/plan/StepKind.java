@@ -1,0 +1,18 @@
+package dev.weir.plan;
+
+import dev.weir.jobfile.Value;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A step that a job file can name.
+ *
+ * @param keys of its settings; none where the user names them
+ */
+public record StepKind(String name, List<String> keys, Parser parser) {
+
+    /** Reads a step's settings. It gives null if a problem leaves its columns unknown. */
+    public interface Parser {
+        @Nullable Step parse(Value settings, Scope scope);
+    }
+}

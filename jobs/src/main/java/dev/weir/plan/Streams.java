@@ -1,0 +1,247 @@
+package dev.weir.plan;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.connector.Feed;
+import dev.weir.connector.Input;
+import dev.weir.core.text.Names;
+import dev.weir.jobfile.Value;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Resolves the names of a job's inputs and streams to nodes, building each stream when first named.
+ */
+final class Streams {
+
+    static final List<String> KEYS = List.of("from", "steps");
+
+    private static final int MAX_STREAMS = 100;
+
+    /** A stream's name is also a folder's, and a part of uids. */
+    private static final Pattern NAME = Pattern.compile("[\\p{L}\\d][\\p{L}\\d_-]{0,99}");
+
+    private final List<StepKind> kinds;
+    private final ZoneId zone;
+    private final Map<String, Input> inputs;
+    private final Map<String, Value> declared = new LinkedHashMap<>();
+
+    private final Map<String, StreamBuilder> builders = new HashMap<>();
+    private final Map<String, @Nullable Node> built = new HashMap<>();
+    private final List<String> building = new ArrayList<>();
+    private final Set<String> read = new HashSet<>();
+
+    private final Map<String, Node> readers = new HashMap<>();
+    private final Map<Node, String> readings = new HashMap<>();
+    private final List<Input> leading = new ArrayList<>();
+    private final List<Input> others = new ArrayList<>();
+
+    Streams(Value root, Map<String, Input> inputs, List<StepKind> kinds, ZoneId zone) {
+        this.kinds = kinds;
+        this.zone = zone;
+        this.inputs = inputs;
+        List<Value> named = root.get("streams").entries();
+        if (hasTopLevelStream(root)) {
+            declared.put(Pipeline.RESULTS, root);
+        }
+        if (named.size() > MAX_STREAMS) {
+            root.get("streams").fail("a job has " + MAX_STREAMS + " at most; make several jobs");
+            root.problems().throwIfAny();
+        }
+        named.forEach(this::declare);
+    }
+
+    static boolean hasTopLevelStream(Value root) {
+        return root.get("streams").entries().isEmpty()
+                || root.get("from").isPresent()
+                || root.get("steps").isPresent();
+    }
+
+    private void declare(Value stream) {
+        String name = stream.name();
+        if (inputs.containsKey(name)) {
+            stream.fail("an input has this name too; rename one");
+        } else if (declared.containsKey(name)) {
+            stream.fail("the top-level from and steps are this stream; rename it");
+        } else if (name.equals(Pipeline.LATE) || name.equals(Pipeline.REJECTED)) {
+            stream.fail("this is the name of the output for " + name + " rows; rename the stream");
+        } else if (!NAME.matcher(name).matches()) {
+            stream.fail(
+                    "a stream's name has up to 100 letters, digits, - and _, and starts with a letter or digit");
+        }
+        declared.putIfAbsent(name, stream.allow(KEYS));
+    }
+
+    /** The streams' names, with {@code results} first. */
+    List<String> names() {
+        return List.copyOf(declared.keySet());
+    }
+
+    /**
+     * Builds every stream, and gives the output of each that is {@code named} or that nothing
+     * reads.
+     */
+    Map<String, Node.Edge> written(Predicate<String> named) {
+        names().forEach(this::build);
+        Map<String, Node.Edge> written = new LinkedHashMap<>();
+        for (String name : names()) {
+            Node last = built.get(name);
+            if (last != null && (named.test(name) || !read.contains(name))) {
+                written.put(name, requireNonNull(builders.get(name)).output(last));
+            }
+        }
+        return written;
+    }
+
+    /**
+     * The inputs that streams start from, then the others from last to first, as summaries list
+     * them.
+     */
+    List<Input> used() {
+        return Stream.concat(leading.stream(), others.stream()).toList();
+    }
+
+    private @Nullable Node build(String name) {
+        if (!built.containsKey(name)) {
+            Value stream = requireNonNull(declared.get(name));
+            StreamBuilder builder = new StreamBuilder(this, name);
+            builders.put(name, builder);
+            building.add(name);
+            Value from = from(stream);
+            built.put(
+                    name,
+                    from.isPresent()
+                            ? builder.build(from.items(), from, stream.get("steps"))
+                            : null);
+            building.remove(name);
+        }
+        return built.get(name);
+    }
+
+    private Value from(Value stream) {
+        return inputs.size() == 1
+                ? stream.get("from").orElse(inputs.keySet().iterator().next())
+                : stream.require(
+                        "from",
+                        "name the input or stream that the steps start from: "
+                                + String.join(", ", choices()));
+    }
+
+    private List<String> choices() {
+        return Stream.concat(
+                        inputs.keySet().stream(),
+                        names().stream().filter(name -> !building.contains(name)))
+                .toList();
+    }
+
+    /** The last node of what is named. Null if it has a mistake, which has then been reported. */
+    @Nullable Node resolve(Value name, boolean leads) {
+        Input input = inputs.get(name.text());
+        if (input != null) {
+            return reader(name, input, leads);
+        }
+        if (!declared.containsKey(name.text())) {
+            name.fail(
+                    Names.unknown(
+                            declared.size() > 1 ? "input or stream" : "input",
+                            name.text(),
+                            choices()));
+            return null;
+        }
+        read.add(name.text());
+        if (building.contains(name.text())) {
+            name.fail(
+                    "this makes a cycle: "
+                            + String.join(
+                                    " reads ",
+                                    building.subList(
+                                            building.indexOf(name.text()), building.size()))
+                            + " reads "
+                            + name.text()
+                            + "; let one of them read an input, or a stream before them");
+            return null;
+        }
+        return build(name.text());
+    }
+
+    @Nullable Node resolveTable(Value name, boolean toItsEnd) {
+        Input input = inputs.get(name.text());
+        return input != null && toItsEnd
+                ? reader(
+                        name,
+                        new Input(
+                                input.name(),
+                                input.feed().bounded(),
+                                input.layout(),
+                                input.watermarkWait()),
+                        false)
+                : resolve(name, false);
+    }
+
+    private @Nullable Node reader(Value name, Input input, boolean leads) {
+        if (!(input.origin() instanceof Feed)) {
+            name.fail("a jdbc input can only be a lookup's table");
+            return null;
+        }
+        if (input.schema().size() == 0) {
+            return null;
+        }
+        use(input, leads);
+        Node reader =
+                readers.computeIfAbsent(
+                        input.name(),
+                        unused -> new Node("", input.name(), ReadStep.of(input), List.of()));
+        if (reader.step().type().timing().bounded() != input.isBounded()) {
+            refuseSharing(name);
+        }
+        return reader;
+    }
+
+    /**
+     * A topic that is a table is read for its key, with tombstones, so all its readers must agree.
+     */
+    void noteReading(Value name, Node node, int @Nullable [] tableKey) {
+        String reading = Arrays.toString(tableKey);
+        if (node.isRead()
+                && requireNonNull(inputs.get(node.name())).feed().stampsRows()
+                && !readings.computeIfAbsent(node, unused -> reading).equals(reading)) {
+            refuseSharing(name);
+        }
+    }
+
+    private static void refuseSharing(Value name) {
+        name.fail(
+                "the topic of '"
+                        + name.text()
+                        + "' is already read in another way, and a lookup's table needs a reading of its own; declare the input again under another name");
+    }
+
+    void use(Input input, boolean leads) {
+        if (used().stream().noneMatch(known -> known.name().equals(input.name()))) {
+            (leads ? leading : others).add(leads ? leading.size() : 0, input);
+        }
+    }
+
+    @Nullable Input input(String name) {
+        return inputs.get(name);
+    }
+
+    List<StepKind> kinds() {
+        return kinds;
+    }
+
+    ZoneId zone() {
+        return zone;
+    }
+}

@@ -1,0 +1,157 @@
+package dev.weir.runtime;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.core.row.Event;
+import dev.weir.core.row.PartitionClock;
+import dev.weir.core.row.Schema;
+import dev.weir.core.row.Time;
+import dev.weir.core.rule.Figure;
+import dev.weir.runtime.ledger.Accounts;
+import dev.weir.runtime.state.StateSignature;
+import java.util.BitSet;
+import java.util.Iterator;
+import java.util.List;
+import org.apache.flink.api.common.state.ListState;
+import org.apache.flink.api.common.state.ListStateDescriptor;
+import org.apache.flink.api.common.typeinfo.Types;
+import org.apache.flink.runtime.state.StateInitializationContext;
+import org.apache.flink.runtime.state.StateSnapshotContext;
+import org.apache.flink.streaming.api.watermark.Watermark;
+import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import org.apache.flink.streaming.runtime.watermarkstatus.WatermarkStatus;
+
+/**
+ * Follows each source: counts what was read, sets rejected records aside, and thins out watermarks.
+ *
+ * <p>A watermark for every row would cost more than the row. One is held back until time or rows
+ * have passed, but always leaves ahead of a row that is behind it, so no result can tell.
+ */
+public final class Intake extends CountingOperator<Event> {
+
+    /** How long, and for how many rows, a watermark may be held back. */
+    private static final long HOLD_MILLIS = 25;
+
+    private static final int HOLD_ROWS = 4096;
+    private static final long serialVersionUID = 1L;
+
+    private final boolean table;
+    private final boolean stamps;
+    private final long wait;
+    private final StateSignature signature;
+
+    private transient ListState<Long> clockState;
+    private transient PartitionClock clock;
+    private transient BitSet unseenColumns;
+    private transient long held;
+    private transient long sent;
+    private transient int rowsHeldFor;
+
+    /**
+     * Makes the intake of one input.
+     *
+     * @param table whether only lookups read it, for which a tombstone is a delete
+     * @param stamps whether it is to stamp the rows, since their source does not
+     */
+    public Intake(
+            boolean table, boolean stamps, long wait, Accounts accounts, StateSignature signature) {
+        super(accounts);
+        this.table = table;
+        this.stamps = stamps;
+        this.wait = wait;
+        this.signature = signature;
+    }
+
+    @Override
+    public void initializeState(StateInitializationContext context) throws Exception {
+        signature.guard(context.getOperatorStateStore());
+        clockState =
+                context.getOperatorStateStore()
+                        .getListState(new ListStateDescriptor<>("watermark", Types.LONG));
+        Iterator<Long> restored = clockState.get().iterator();
+        clock = new PartitionClock(wait, restored.hasNext() ? restored.next() : Time.START);
+    }
+
+    @Override
+    public void open() throws Exception {
+        super.open();
+        unseenColumns = new BitSet();
+        unseenColumns.set(0, schema().size());
+        // A table has no watermark until it is loaded; any other input is ready from the start.
+        held = table ? Time.NONE : clock.watermark();
+        sent = Time.NONE;
+        every(HOLD_MILLIS, this::sendWatermark);
+    }
+
+    private Schema schema() {
+        return accounts.sides().get(0).schema();
+    }
+
+    @Override
+    public void processElement(StreamRecord<Event> record) {
+        Event event = stamps ? clock.stamp(record.getValue()) : record.getValue();
+        counters.count(event.origin(), Figure.READ, 1);
+        if (event.status() == Event.Status.REJECTED) {
+            counters.reject(event, requireNonNull(event.reason()));
+        } else if (!event.isRow() && !table) {
+            counters.settle(event, Figure.FILTERED);
+        } else {
+            if (event.time() < held || sent == Time.NONE || ++rowsHeldFor >= HOLD_ROWS) {
+                sendWatermark();
+            }
+            noteColumns(event);
+            send(event);
+        }
+        if (stamps) {
+            held = Math.max(held, clock.watermark());
+        }
+        if (counters.tracer() != null) {
+            sendWatermark();
+        }
+    }
+
+    private void noteColumns(Event row) {
+        for (int column = unseenColumns.nextSetBit(0);
+                column >= 0;
+                column = unseenColumns.nextSetBit(column + 1)) {
+            if (row.value(column) != null) {
+                unseenColumns.clear(column);
+                counters.sawValue(schema().name(column));
+            }
+        }
+    }
+
+    @Override
+    public void processWatermark(Watermark mark) {
+        if (mark.getTimestamp() == Time.END) {
+            // Keys expire up to the last real watermark, and not at the end.
+            sendWatermark();
+            held = Time.END;
+            sendWatermark();
+        } else {
+            held = Math.max(held, mark.getTimestamp());
+            if (counters.tracer() != null) {
+                sendWatermark();
+            }
+        }
+    }
+
+    @Override
+    public void processWatermarkStatus(WatermarkStatus status) throws Exception {
+        sendWatermark();
+        super.processWatermarkStatus(status);
+    }
+
+    private void sendWatermark() {
+        rowsHeldFor = 0;
+        if (held > sent) {
+            sent = held;
+            output.emitWatermark(new Watermark(held));
+        }
+    }
+
+    @Override
+    public void snapshotState(StateSnapshotContext context) throws Exception {
+        clockState.update(stamps ? List.of(clock.watermark()) : List.of());
+    }
+}

@@ -1,0 +1,16 @@
+package dev.weir.runtime.ledger;
+
+import dev.weir.core.row.Schema;
+import java.io.Serializable;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * What a job's summary lists.
+ *
+ * @param inputs each with its columns, in order
+ * @param steps the accounts that follow a step with state, or a fork
+ * @param outputs the written streams other than {@code results}
+ */
+public record ChartOfAccounts(Map<String, Schema> inputs, List<String> steps, List<String> outputs)
+        implements Serializable {}

@@ -1,8 +1,0 @@
-package dev.weir.runtime.ledger;
-
-import java.io.Serializable;
-
-/** Names the place of a record: {@code orders.csv:7} or {@code orders/3@1207}. */
-public interface Positions extends Serializable {
-    String of(int partition, long offset);
-}

@@ -1,0 +1,65 @@
+package dev.weir.steps.changes;
+
+import dev.weir.core.row.Schema;
+import dev.weir.core.table.ChangesRule;
+import dev.weir.jobfile.Value;
+import dev.weir.plan.KeyedStep;
+import dev.weir.plan.Scope;
+import dev.weir.plan.StreamType;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Each change of a table, as an event. */
+public record ChangesStep(ChangesRule rule, StreamType table, StreamType type)
+        implements KeyedStep {
+
+    public static final List<String> KEYS = List.of("before");
+
+    public static @Nullable ChangesStep parse(Value step, Scope scope) {
+        step.allow(KEYS);
+        StreamType table = scope.changes(step);
+        ChangesRule rule =
+                new ChangesRule(step.get("before").columns(table.schema()), table.finalAfter());
+        if (table.kind() == StreamType.Kind.EVENTS) {
+            return null;
+        }
+        return new ChangesStep(
+                rule,
+                table,
+                StreamType.events(
+                        rule.columns(table.schema()),
+                        scope.lineage(ChangesRule.identity(table.keySchema())),
+                        table.timing()));
+    }
+
+    @Override
+    public String name() {
+        return "changes";
+    }
+
+    @Override
+    public Set<Trait> traits() {
+        return Set.of(Trait.DERIVES_ROWS);
+    }
+
+    @Override
+    public Schema key() {
+        return table.keySchema();
+    }
+
+    @Override
+    public Map<String, String> signature() {
+        return Map.of("before", table.schema().select(rule.before()).toString());
+    }
+
+    @Override
+    public List<String> review() {
+        return List.of(
+                "Each insert, update and delete leaves at once, as an event with the time of the change.",
+                rule.before().length == 0
+                        ? "State: a number for each key that has changed ahead of the watermark."
+                        : "State: the columns of before, for each row that can still change.");
+    }
+}

@@ -1,0 +1,42 @@
+package dev.weir.steps.lookup;
+
+import dev.weir.connector.jdbc.CacheSettings;
+import dev.weir.connector.jdbc.TableQuery;
+import dev.weir.plan.Step;
+import dev.weir.plan.StreamType;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Adds a database table's columns to each row, with a query for each. */
+public record DatabaseLookupStep(Lookup lookup, TableQuery query, CacheSettings cache)
+        implements Step {
+
+    @Override
+    public String name() {
+        return lookup.name();
+    }
+
+    @Override
+    public StreamType type() {
+        return lookup.type();
+    }
+
+    @Override
+    public Set<Trait> traits() {
+        return Set.of(Trait.REJECTS_ROWS);
+    }
+
+    @Override
+    public Map<String, String> signature() {
+        return lookup.signature();
+    }
+
+    @Override
+    public List<String> review() {
+        return List.of(
+                lookup.review(true),
+                "State: the lookups in flight. "
+                        + (lookup.isVersioned() ? "Nothing is cached." : cache.review()));
+    }
+}
