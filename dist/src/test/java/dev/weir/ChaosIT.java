@@ -26,6 +26,7 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -34,34 +35,61 @@ import org.junit.jupiter.api.io.CleanupMode;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
- * Window, running and join jobs on a real cluster, under a live feed with late and malformed rows,
- * end exactly as an undisturbed run does. The long form is bench/soak.
+ * Window, running and join jobs and a pipeline, on a real cluster, under a live feed with late and
+ * malformed rows, end exactly as an undisturbed run does. The long form is bench/soak.
  */
 class ChaosIT {
 
     private static final int KILLS = Integer.getInteger("weir.kills", 1);
     private static final long EPOCH = Instant.parse("2026-01-22T00:00:00Z").toEpochMilli();
 
-    /** A job, the columns that are compared, and which of its outputs go to Postgres. */
-    private record Job(String name, String step, List<String> columns, Set<String> inPostgres) {}
+    /** The columns that are compared. The first {@code keyColumns} are a table's key. */
+    private record Written(int keyColumns, String... columns) {}
+
+    private static final Written REPORT = new Written(0, "input", "position", "reason");
+
+    /** A job, its written streams, and which of its outputs go to Postgres. */
+    private record Job(
+            String name, String steps, Map<String, Written> streams, Set<String> inPostgres) {
+        List<String> outputs() {
+            return Stream.concat(streams.keySet().stream(), Stream.of("late", "rejected")).toList();
+        }
+    }
 
     private static final List<Job> JOBS =
             List.of(
                     new Job(
                             "window",
-                            "window: {type: sliding, size: 20 s, slide: 10 s, allowed-lateness: 5 s, key: k, aggregates: {n: count(), total: sum(v)}}",
-                            List.of("k", "window_start", "n", "total"),
+                            "from: a\nsteps: [window: {type: sliding, size: 20 s, slide: 10 s, allowed-lateness: 5 s, key: k, aggregates: {n: count(), total: sum(v)}}]",
+                            Map.of("results", new Written(2, "k", "window_start", "n", "total")),
                             Set.of("late")),
                     new Job(
                             "running",
-                            "running: {key: k, ttl: forever, aggregates: {n: count(), total: sum(v)}}",
-                            List.of("k", "n", "total", "revision"),
+                            "from: a\nsteps: [running: {key: k, ttl: forever, aggregates: {n: count(), total: sum(v)}}]",
+                            Map.of("results", new Written(1, "k", "n", "total", "revision")),
                             Set.of("results")),
                     new Job(
                             "join",
-                            "join: {with: b, key: k, between: [-1 s, 2 s], type: full}",
-                            List.of("k", "a_v", "b_v"),
-                            Set.of("results", "rejected")));
+                            "from: a\nsteps: [join: {with: b, key: k, between: [-1 s, 2 s], type: full}]",
+                            Map.of("results", new Written(0, "k", "a_v", "b_v")),
+                            Set.of("results", "rejected")),
+                    new Job(
+                            "pipeline",
+                            """
+    streams:
+      short:
+        from: a
+        steps:
+          - join: {with: b, key: k, between: [-1 s, 2 s], type: left}
+          - window: {type: tumbling, size: 5 s, allowed-lateness: 5 s, key: k, aggregates: {n: count(), total: sum(b_v)}}
+    from: short
+    steps: [window: {type: tumbling, size: 20 s, key: k, aggregates: {n: sum(n), total: sum(total)}}]""",
+                            Map.of(
+                                    "short",
+                                    new Written(2, "k", "window_start", "n", "total"),
+                                    "results",
+                                    new Written(2, "k", "window_start", "n", "total")),
+                            Set.of("short")));
 
     private final Broker broker = Broker.shared();
     private final Postgres postgres = Postgres.shared();
@@ -130,7 +158,7 @@ class ChaosIT {
 
     private void writeJobFile(Job job) throws Exception {
         StringBuilder yaml = new StringBuilder("inputs:\n");
-        for (String input : job.name.equals("join") ? List.of("a", "b") : List.of("a")) {
+        for (String input : List.of("a", "b")) {
             yaml.append(
                     """
                       %s:
@@ -149,8 +177,8 @@ class ChaosIT {
                     """
                             .formatted(input, broker.saslServers(), Broker.PASSWORD));
         }
-        yaml.append("from: a\nsteps: [").append(job.step).append("]\noutputs:\n");
-        for (String output : List.of("results", "late", "rejected")) {
+        yaml.append(job.steps).append("\noutputs:\n");
+        for (String output : job.outputs()) {
             String name = job.name + "_" + output;
             String kafka = "{kafka: {bootstrap-servers: '%s', topic: %s}}";
             String place =
@@ -259,14 +287,12 @@ class ChaosIT {
                         "--out",
                         out)
                 .expect(0);
-        for (String output : List.of("results", "late", "rejected")) {
-            String[] columns =
-                    output.equals("results")
-                            ? job.columns.toArray(String[]::new)
-                            : new String[] {"input", "position", "reason"};
+        for (String output : job.outputs()) {
+            Written written = job.streams.getOrDefault(output, REPORT);
+            String[] columns = written.columns;
             List<String> lines = JsonLines.lines(out.resolve(output));
-            if (output.equals("results") && !job.name.equals("join")) {
-                String[] key = Arrays.copyOf(columns, job.name.equals("window") ? 2 : 1);
+            if (written.keyColumns > 0) {
+                String[] key = Arrays.copyOf(columns, written.keyColumns);
                 Map<String, String> standing = new HashMap<>();
                 lines.forEach(line -> standing.put(JsonLines.pick(line, key), line));
                 lines = List.copyOf(standing.values());
@@ -313,7 +339,7 @@ class ChaosIT {
         if (job.inPostgres.contains(output)) {
             return postgres.sql("SELECT row_to_json(t) FROM " + name + " t");
         }
-        return output.equals("results")
+        return job.streams.containsKey(output)
                 ? broker.table(name).values()
                 : broker.read(name).stream().map(ConsumerRecord::value).toList();
     }

@@ -60,7 +60,7 @@ final class Cluster implements AutoCloseable {
                 taskmanager:
                   host: 127.0.0.1
                   bind-host: 127.0.0.1
-                  numberOfTaskSlots: 9
+                  numberOfTaskSlots: 12
                   cpu.cores: 2
                   memory: {task.heap.size: 768m, task.off-heap.size: 0m, framework.heap.size: 128m, framework.off-heap.size: 128m, managed.size: 512m,
                     network.min: 128m, network.max: 128m, jvm-metaspace.size: 256m, jvm-overhead.min: 192m, jvm-overhead.max: 192m}

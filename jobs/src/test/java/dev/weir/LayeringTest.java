@@ -3,10 +3,14 @@ package dev.weir;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
+import com.tngtech.archunit.base.DescribedPredicate;
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** The layering that docs/architecture.md describes. */
@@ -16,6 +20,30 @@ class LayeringTest {
             new ClassFileImporter()
                     .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
                     .importPackages("dev.weir");
+
+    /** docs/architecture.md says why each has no public way. */
+    private static final List<String> ADAPTERS =
+            List.of("EmbeddedFlink", "ClusterMain", "StampedSplit", "StampingSource");
+
+    /** Plain helpers, and what Flink's manual tells users to call though it has no mark. */
+    private static final String UNMARKED =
+            "org.apache.flink.(util|streaming.util.retryable|table.types|table.annotation)\\..*|.*\\.(OutputFileConfig|EnvironmentInformation)";
+
+    /** What Flink does not mark as an API of any stability. */
+    private static final DescribedPredicate<JavaClass> INTERNAL =
+            DescribedPredicate.describe(
+                    "are internal to Flink",
+                    type ->
+                            type.getName().startsWith("org.apache.flink.")
+                                    && !isApi(type)
+                                    && !type.getName().matches(UNMARKED));
+
+    private static boolean isApi(JavaClass type) {
+        return Stream.of("Public", "PublicEvolving", "Experimental")
+                        .anyMatch(
+                                mark -> type.isAnnotatedWith("org.apache.flink.annotation." + mark))
+                || type.getEnclosingClass().filter(LayeringTest::isApi).isPresent();
+    }
 
     @Test
     void coreIsPlainJava() {
@@ -45,6 +73,29 @@ class LayeringTest {
     }
 
     @Test
+    void aJobIsCheckedWithoutFlink() {
+        noClasses()
+                .that()
+                .resideInAnyPackage("dev.weir.jobfile", "dev.weir.plan", "dev.weir.steps..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("org.apache.flink..", "dev.weir.compose")
+                .check(CODE);
+    }
+
+    @Test
+    void flinksInternalClassesStayInTheRuntimeAndInNamedAdapters() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackages("dev.weir.runtime..", "dev.weir.testkit")
+                .and()
+                .haveNameNotMatching(".*\\.(" + String.join("|", ADAPTERS) + ")(\\$.*)?")
+                .should()
+                .dependOnClassesThat(INTERNAL)
+                .check(CODE);
+    }
+
+    @Test
     void eachLibraryStaysInItsPackage() {
         Map.of(
                         "org.snakeyaml..",
@@ -70,8 +121,7 @@ class LayeringTest {
     void onlyExpressionsAndSqlScriptsNeedThePlanner() {
         noClasses()
                 .that()
-                .resideOutsideOfPackages(
-                        "dev.weir.table..", "dev.weir.steps.expression", "dev.weir.udf")
+                .resideOutsideOfPackages("dev.weir.table..", "dev.weir.udf")
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("org.apache.flink.table..")

@@ -34,6 +34,10 @@ class ReadyMadeJobsTest {
             unpaid-orders        | order_id payment_id | 110,1; 111,3; 112,4; 113,2; 114,null; 161,null | 7,6,0,0,1,0,2
             orders-with-country  | order_id country | 110,US; 111,DE; 112,US; 113,IN; 114,US; 160,null; 161,IN | 7,7,0,0,0,0,1
             revenue-by-country   | country revenue | US,30.00; DE,9.00; IN,12.00; US,65.00; IN,25.00 | 7,6,0,0,1,0,0
+            paid-revenue-by-country | country orders revenue | US,2,75.00; DE,1,9.00; IN,1,12.00 | 7,6,0,0,1,0,2
+            rollup | orders revenue | 7,156.00 | 7,7,0,0,0,0,0
+            funnel | viewed carted bought | 3,2,1 | 10,10,0,0,0,0,0
+            overdrafts | account balance change revision | alice,-25.00,insert,1; alice,-30.00,update,2; alice,-30.00,delete,3; bob,-2.50,insert,1 | 7,6,0,1,0,0,0
             """;
 
     @TempDir Path scratch;

@@ -54,6 +54,13 @@ public final class Site {
         }
     }
 
+    private record SecondKeyOf(Rule<Event> rule) implements KeySelector<Event, Key> {
+        @Override
+        public Key getKey(Event row) {
+            return rule.keyOf(row.withOrigin(0, true));
+        }
+    }
+
     private final Job job;
     private final Node node;
     private final List<DataStream<Event>> inputs;
@@ -157,7 +164,7 @@ public final class Site {
         return job.counted(
                 named(
                         rows.connect(others)
-                                .keyBy(new KeyOf<>(rule), new KeyOf<>(rule), Codec.KEY.info())
+                                .keyBy(new KeyOf<>(rule), new SecondKeyOf(rule), Codec.KEY.info())
                                 .transform(
                                         uid, Codec.EVENT.info(), new PairOperator(rule, setup())),
                         uid,

@@ -105,9 +105,20 @@ class JobFileTest {
             steps: [{window: {type: cumulating, size: 5 min, step: 2 min, aggregates: {n: count()}}}] | whole number of steps
             steps: [{window: {type: session, gap: 1 s, aggregates: {revision: count()}}}] | two columns named 'revision'
             steps: [{window: {type: session, gap: 1 s, aggregates: {n: sum(at)}}}] | sum needs a number
-            steps: [{running: {ttl: forever, aggregates: {n: count()}}}, {deduplicate: {key: at, within: 1 s}}] | no step can follow 'running'
+            steps: [{running: {ttl: forever, aggregates: {n: count()}}}, {deduplicate: {key: at, within: 1 s}}] | 'running' gives a table, whose rows are updated and deleted; to take each change as an event, put the step '- changes: {}' after it
             steps: [{windwo: {}}] | did you mean 'window'?
-            steps: [{lookup: {table: rows}}] | already in use
+            steps: [{lookup: {table: row}}] | did you mean 'rows'?
+                    streams: {a: {from: b}, b: {from: a}} | job.yaml:3: from: this makes a cycle: a reads b reads a
+                    streams: {paid: {from: rows}, b: {from: payd}} | did you mean 'paid'?
+                    streams: {rows: {steps: []}} | an input has this name too
+                    streams: {late: {from: rows}} | the name of the output for late rows
+                    streams: {../up: {from: rows}} | letters, digits, - and _
+                    streams: {a: {steps: [select: {at: amount}]}, b: {from: [a, rows]}} | 'at' is a TIMESTAMP in 'rows', and a DECIMAL(12,2) before it
+                    streams: {a: {from: [rows, rows]}} | list several, each once
+                    steps: [window: {type: session, gap: 1 s, aggregates: {n: count()}}, select: [n]] | also select window_start, window_end
+                    steps: [running: {key: at, ttl: forever, aggregates: {n: count()}}, compute: {at: n}] | a part of the table's key
+                    steps: [changes: {}] | these rows are events already
+                    outputs: {hourly: {file: out}} | unknown key 'hourly' in outputs
             inputs: {} | 'inputs' is given twice
             outputs: {results: discard} | give exactly one of
             outputs: {results: {file: rows.csv}} | is a file; an output is a folder

@@ -33,6 +33,7 @@ import org.awaitility.core.ThrowingRunnable;
 public final class Live implements Observer, AutoCloseable {
 
     private final Pipeline plan;
+    private final boolean traced;
     private final Map<String, List<String>> rows = new ConcurrentHashMap<>();
     private final Observer.Handle handle = Observer.Handle.register(this);
     private final JobClient client;
@@ -41,7 +42,12 @@ public final class Live implements Observer, AutoCloseable {
     private final AtomicInteger checkpoints = new AtomicInteger();
 
     public Live(Pipeline plan, Map<String, String> options) throws Exception {
+        this(plan, options, false);
+    }
+
+    public Live(Pipeline plan, Map<String, String> options, boolean traced) throws Exception {
         this.plan = plan;
+        this.traced = traced;
         Map<String, String> all =
                 new HashMap<>(
                         Map.of(
@@ -87,6 +93,11 @@ public final class Live implements Observer, AutoCloseable {
     @Override
     public void onCheckpoint(Summary summary) {
         checkpoints.incrementAndGet();
+    }
+
+    @Override
+    public boolean wantsTrace() {
+        return traced;
     }
 
     public void awaitCheckpoints(int more) {

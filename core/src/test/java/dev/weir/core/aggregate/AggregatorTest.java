@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Random;
 import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -86,5 +87,24 @@ class AggregatorTest {
                                                 String.valueOf(function.create(Type.INT).result())))
                 .containsExactly(
                         "0", "null", "null", "null", "null", "null", "0", "[]", "null", "null");
+    }
+
+    @Property(tries = 300, seed = "14")
+    void aSumOfDoublesIsTheSameInAnyOrder(@ForAll long seed) {
+        Random random = new Random(seed);
+        List<Double> values = new ArrayList<>();
+        for (int i = 0; i < 20; i++) {
+            double value = Math.scalb(random.nextGaussian(), random.nextInt(200) - 100);
+            Collections.addAll(values, value, random.nextBoolean() ? -value : 0.1);
+        }
+        double exact =
+                values.stream()
+                        .map(BigDecimal::new)
+                        .reduce(BigDecimal::add)
+                        .orElseThrow()
+                        .doubleValue();
+        Collections.shuffle(values, random);
+
+        assertThat(merged(Aggregator.SUM, Type.DOUBLE, values).result()).isEqualTo(exact);
     }
 }

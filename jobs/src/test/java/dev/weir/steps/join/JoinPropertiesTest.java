@@ -81,7 +81,8 @@ class JoinPropertiesTest {
             @ForAll long seed,
             @ForAll @IntRange(min = 2, max = 4) int partitions,
             @ForAll boolean keepLeft,
-            @ForAll boolean keepRight)
+            @ForAll boolean keepRight,
+            @ForAll boolean latest)
             throws Exception {
         Scenario scenario = stretched(seed, partitions, true);
         long lateness = scenario.random.nextBoolean() ? 0 : 1000L * scenario.random.nextInt(15);
@@ -117,7 +118,7 @@ class JoinPropertiesTest {
 
         try (var harness =
                 Harness.play(
-                        new JoinRule(COLUMNS, new JoinSpec(bounds, keepLeft, keepRight, false)),
+                        new JoinRule(COLUMNS, new JoinSpec(bounds, keepLeft, keepRight, latest)),
                         scenario)) {
             assertThat(harness.lines()).containsExactlyInAnyOrderElementsOf(expected);
             assertThat(harness.late)
