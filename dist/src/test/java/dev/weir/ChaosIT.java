@@ -117,9 +117,19 @@ class ChaosIT {
             for (int kill = 1; kill <= KILLS; kill++) {
                 awaitCheckpoints(cluster);
                 cluster.killTaskManager();
+                System.out.println("kill " + kill);
                 if (kill % 10 == 1) {
                     awaitCheckpoints(cluster);
                     broker.restart();
+                }
+                if (kill % 10 == 4) {
+                    awaitCheckpoints(cluster);
+                    postgres.stop();
+                    postgres.start();
+                }
+                if (kill % 10 == 7) {
+                    awaitCheckpoints(cluster);
+                    cluster.pauseTaskManager();
                 }
                 if (kill % 10 == 0 && kill < KILLS) {
                     awaitCheckpoints(cluster);

@@ -64,7 +64,7 @@ final class Cluster implements AutoCloseable {
                   cpu.cores: 2
                   memory: {task.heap.size: 768m, task.off-heap.size: 0m, framework.heap.size: 128m, framework.off-heap.size: 128m, managed.size: 512m,
                     network.min: 128m, network.max: 128m, jvm-metaspace.size: 256m, jvm-overhead.min: 192m, jvm-overhead.max: 192m}
-                heartbeat: {interval: 500 ms, timeout: 30 s}
+                heartbeat: {interval: 500 ms, timeout: 15 s}
                 restart-strategy: {type: fixed-delay, fixed-delay.attempts: 10000, fixed-delay.delay: 1 s}
                 execution.checkpointing: {interval: 1 s, dir: '%s', savepoint-dir: '%3$s'}
                 io.tmp.dirs: '%s'
@@ -104,6 +104,17 @@ final class Cluster implements AutoCloseable {
                         "org.apache.flink.runtime.taskexecutor.TaskManagerRunner",
                         "-Dmetrics.reporter.prom.factory.class=org.apache.flink.metrics.prometheus.PrometheusReporterFactory",
                         "-Dmetrics.reporter.prom.port=" + metricsPort);
+    }
+
+    /** Freezes the TaskManager until the JobManager has given it up. */
+    void pauseTaskManager() throws IOException {
+        Processes.signal(taskManager, "STOP");
+        try {
+            await().atMost(PATIENCE)
+                    .until(() -> JsonLines.pick(rest("/overview"), "taskmanagers").equals("0"));
+        } finally {
+            Processes.signal(taskManager, "CONT");
+        }
     }
 
     /** {@code kill -9}, and a new one in its place. */

@@ -141,4 +141,23 @@ class DocsIT {
                                 .expect(0))
                 .contains("fine", "larger than the limit of 8 MiB");
     }
+
+    @Test
+    void runningOutOfHeapIsSaid() throws IOException {
+        Path folder = Files.createDirectory(scratch.resolve("hungry"));
+        Files.writeString(folder.resolve("rows.csv"), "id\n1\n");
+        Files.writeString(
+                folder.resolve("job.yaml"),
+                "inputs: {rows: {file: rows.csv, columns: {id: INT}}}\nsteps: [compute: {note: \"REPEAT('x', id * 500000000)\"}]");
+
+        assertThat(
+                        Launch.start(
+                                        folder,
+                                        Map.of("WEIR_JAVA_OPTS", "-Xmx256m"),
+                                        home.resolve("bin/weir"),
+                                        "run",
+                                        "job.yaml")
+                                .expect(1))
+                .contains("weir: out of memory; allow more with WEIR_JAVA_OPTS");
+    }
 }

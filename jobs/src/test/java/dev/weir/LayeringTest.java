@@ -23,11 +23,18 @@ class LayeringTest {
 
     /** docs/architecture.md says why each has no public way. */
     private static final List<String> ADAPTERS =
-            List.of("EmbeddedFlink", "ClusterMain", "StampedSplit", "StampingSource");
+            List.of(
+                    "EmbeddedFlink",
+                    "ClusterMain",
+                    "StoredCheckpoint",
+                    "SourceState",
+                    "AuditedSink",
+                    "AuditedCommitter",
+                    "Commit");
 
     /** Plain helpers, and what Flink's manual tells users to call though it has no mark. */
     private static final String UNMARKED =
-            "org.apache.flink.(util|streaming.util.retryable|table.types|table.annotation)\\..*|.*\\.(OutputFileConfig|EnvironmentInformation)";
+            "org.apache.flink.(util|table.types|table.annotation)\\..*|.*\\.(OutputFileConfig|EnvironmentInformation)";
 
     /** What Flink does not mark as an API of any stability. */
     private static final DescribedPredicate<JavaClass> INTERNAL =

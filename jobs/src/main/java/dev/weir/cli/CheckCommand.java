@@ -2,6 +2,7 @@ package dev.weir.cli;
 
 import dev.weir.compose.FlinkOptions;
 import dev.weir.compose.Safety;
+import dev.weir.core.text.BadValue;
 import dev.weir.plan.Pipeline;
 import dev.weir.plan.Reach;
 import dev.weir.plan.Review;
@@ -43,7 +44,10 @@ final class CheckCommand implements Callable<Integer> {
                         });
         Configuration options = FlinkOptions.of(plan, Map.of());
         List<String> refused = new ArrayList<>(Safety.ofSettings(plan, options, true));
-        refused.addAll(connect ? Safety.ofPlaces(plan, true) : List.of());
+        refused.addAll(
+                connect
+                        ? Safety.ofPlaces(plan, true).stream().map(BadValue::reason).toList()
+                        : List.of());
         List<String> onCluster =
                 Safety.ofSettings(plan, options, false).stream()
                         .filter(problem -> !refused.contains(problem))

@@ -16,6 +16,8 @@ import org.apache.flink.configuration.DeploymentOptions;
 import org.apache.flink.configuration.StateRecoveryOptions;
 import org.apache.flink.runtime.jobmanager.HighAvailabilityMode;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -23,6 +25,9 @@ import picocli.CommandLine.Mixin;
 /** The entry point of {@code flink run weir-jobs.jar JOB.yaml}, in session and application mode. */
 @Command(name = "flink run weir-jobs.jar")
 public final class ClusterMain {
+
+    private static final Logger LOG = LoggerFactory.getLogger(ClusterMain.class);
+    private static final long RETRY_MILLIS = 2_000;
 
     @Mixin private JobOptions job = new JobOptions();
 
@@ -39,21 +44,39 @@ public final class ClusterMain {
         }
     }
 
-    private void submit() throws Exception {
-        Pipeline plan = job.plan(Reach.SERVERS);
-        StreamExecutionEnvironment env = StreamExecutionEnvironment.getExecutionEnvironment();
-        Configuration options = FlinkOptions.of(plan, env.getConfiguration().toMap());
-        // With high availability, an application's main runs again after a JobManager fails over.
+    /**
+     * With high availability, an application's main runs again after a JobManager fails over. If it
+     * failed then, the job would be gone for good, so it waits for servers that are down.
+     */
+    static Pipeline checked(JobOptions job, Configuration cluster) throws InterruptedException {
         boolean recovering =
-                HighAvailabilityMode.isHighAvailabilityModeActivated(options)
-                        && "embedded".equals(options.get(DeploymentOptions.TARGET));
-        Safety.enforce(
-                job.file,
-                plan,
-                options,
-                recovering || options.contains(StateRecoveryOptions.SAVEPOINT_PATH),
-                false);
-        env.configure(options);
+                HighAvailabilityMode.isHighAvailabilityModeActivated(cluster)
+                        && "embedded".equals(cluster.get(DeploymentOptions.TARGET));
+        while (true) {
+            try {
+                Pipeline plan = job.plan(Reach.SERVERS);
+                Configuration options = FlinkOptions.of(plan, cluster.toMap());
+                Safety.enforce(
+                        job.file,
+                        plan,
+                        options,
+                        recovering || options.contains(StateRecoveryOptions.SAVEPOINT_PATH),
+                        false);
+                return plan;
+            } catch (JobFileException e) {
+                if (!recovering || !e.isPassing()) {
+                    throw e;
+                }
+                LOG.warn("Waiting for a server: {}", e.getMessage());
+                Thread.sleep(RETRY_MILLIS);
+            }
+        }
+    }
+
+    private void submit() throws Exception {
+        StreamExecutionEnvironment env = StreamExecutionEnvironment.getExecutionEnvironment();
+        Pipeline plan = checked(job, Configuration.fromMap(env.getConfiguration().toMap()));
+        env.configure(FlinkOptions.of(plan, env.getConfiguration().toMap()));
         Composer.build(plan, env, Observer.Handle.NONE);
         JobExecutionResult result = env.execute(plan.name());
         if (result.isJobExecutionResult()

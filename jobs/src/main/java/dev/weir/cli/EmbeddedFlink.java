@@ -152,7 +152,10 @@ final class EmbeddedFlink implements AutoCloseable {
     boolean stop(Path savepoints) throws InterruptedException {
         try {
             cluster.stopWithSavepoint(
-                            job, savepoints.toUri().toString(), false, SavepointFormatType.NATIVE)
+                            job,
+                            StoredCheckpoint.pointer(savepoints),
+                            false,
+                            SavepointFormatType.NATIVE)
                     .get();
             return true;
         } catch (ExecutionException e) {

@@ -7,6 +7,7 @@ import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
 import org.apache.flink.configuration.IllegalConfigurationException;
 import org.apache.flink.util.SerializedThrowable;
 
@@ -26,12 +27,16 @@ final class Failures {
                         .filter(ours -> !ours.equals(root))
                         .map(ours -> message(ours) + ": ")
                         .orElse("");
-        boolean deleted = root.getClass().getSimpleName().equals("OffsetOutOfRangeException");
-        return place
-                + message(root)
-                + (deleted
-                        ? ". Records were deleted before they were read; to go on without them, set the property auto.offset.reset: earliest"
-                        : "");
+        return place + message(root);
+    }
+
+    static boolean mentions(Throwable error, String regex) {
+        return chain(error).stream()
+                .anyMatch(
+                        cause ->
+                                Pattern.compile(regex)
+                                        .matcher(String.valueOf(cause.getMessage()))
+                                        .find());
     }
 
     static boolean isRefusal(Throwable error) {

@@ -1,5 +1,7 @@
 package dev.weir.cli;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.weir.compose.FlinkOptions;
 import dev.weir.compose.Safety;
 import dev.weir.compose.Translators;
@@ -8,6 +10,7 @@ import dev.weir.connector.file.FileDestination;
 import dev.weir.connector.file.Format;
 import dev.weir.plan.Pipeline;
 import dev.weir.plan.Reach;
+import dev.weir.runtime.Halt;
 import dev.weir.runtime.ledger.Observer;
 import dev.weir.runtime.ledger.Summary;
 import java.io.IOException;
@@ -17,6 +20,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.time.Duration;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import org.apache.flink.configuration.Configuration;
@@ -78,7 +82,7 @@ final class RunCommand implements Callable<Integer> {
                 out == null
                         ? job.plan(Reach.SERVERS)
                         : into(out, job.planWithoutDestinations(Map.of(), Reach.SERVERS));
-        try (StateFolder folder = StateFolder.open(state, plan.outline())) {
+        try (StateFolder folder = StateFolder.open(state, plan)) {
             Terminal terminal =
                     new Terminal(
                             plan,
@@ -88,7 +92,8 @@ final class RunCommand implements Callable<Integer> {
                             totals -> {
                                 writeSummary(totals);
                                 folder.onCheckpoint();
-                            });
+                            },
+                            folder::onEndOfInput);
             if (folder.isFinished()) {
                 terminal.say(
                         "This job has already finished. To run it again, delete "
@@ -106,12 +111,16 @@ final class RunCommand implements Callable<Integer> {
                         CoreOptions.DEFAULT_PARALLELISM,
                         trace || parallelism == null ? 1 : parallelism);
             }
-            folder.newest()
+            options.getOptional(StateRecoveryOptions.SAVEPOINT_PATH)
+                    .map(path -> Path.of(path.replaceFirst("^file:", "")))
+                    .filter(Files::isDirectory)
+                    .ifPresent(path -> new StoredCheckpoint(path).verified());
+            folder.begin()
                     .ifPresent(
                             checkpoint -> {
                                 options.set(
                                         StateRecoveryOptions.SAVEPOINT_PATH,
-                                        checkpoint.toUri().toString());
+                                        StoredCheckpoint.pointer(checkpoint));
                                 terminal.say("Resuming from " + checkpoint);
                             });
             Safety.enforce(
@@ -120,11 +129,23 @@ final class RunCommand implements Callable<Integer> {
                     options,
                     options.contains(StateRecoveryOptions.SAVEPOINT_PATH),
                     true);
+            if (out != null) {
+                // A folder that is missing at a resume must be seen to be missing.
+                for (String name :
+                        options.contains(StateRecoveryOptions.SAVEPOINT_PATH)
+                                ? List.of("")
+                                : plan.outputs()) {
+                    Files.createDirectories(out.resolve(name));
+                }
+            }
             boolean finished = run(plan, options, folder, terminal);
             Summary summary = terminal.finish();
             writeSummary(summary);
             if (!finished) {
                 return Weir.STOPPED;
+            }
+            for (String name : out == null ? List.<String>of() : plan.outputs()) {
+                Files.createDirectories(requireNonNull(out).resolve(name));
             }
             folder.markFinished();
             return summary == null || summary.whollyRejected().isEmpty() ? 0 : Weir.FAILED;
@@ -144,16 +165,13 @@ final class RunCommand implements Callable<Integer> {
         }
     }
 
-    private static Pipeline into(Path folder, Pipeline plan) throws IOException {
+    private static Pipeline into(Path folder, Pipeline plan) {
         Map<String, Destination> outputs = new LinkedHashMap<>();
         for (String name : plan.outputs()) {
             outputs.put(
                     name,
                     new FileDestination(
-                            Files.createDirectories(folder.resolve(name))
-                                    .toAbsolutePath()
-                                    .normalize()
-                                    .toString(),
+                            folder.resolve(name).toAbsolutePath().normalize().toString(),
                             Format.JSON));
         }
         return plan.withDestinations(outputs);
@@ -173,7 +191,8 @@ final class RunCommand implements Callable<Integer> {
                                 cause ->
                                         terminal.say(
                                                 "Restarting from the last checkpoint: "
-                                                        + Failures.explain(cause)));
+                                                        + Failures.explain(cause)
+                                                        + FullDisk.hint(cause, plan, options)));
 
                 if (signal.isRaised()) {
                     terminal.say("Stopping. Press Ctrl-C again to quit at once.");
@@ -187,6 +206,9 @@ final class RunCommand implements Callable<Integer> {
                 }
             }
             return true;
+        } catch (Exception e) {
+            String hint = FullDisk.hint(e, plan, options);
+            throw hint.isEmpty() ? e : new Halt(Failures.explain(e) + hint);
         }
     }
 }

@@ -48,7 +48,10 @@ final class StateCommand implements Callable<Integer> {
     public Integer call() throws Exception {
         Path folder = Path.of(location.replaceFirst("^file:", "")).toAbsolutePath();
         Path savepoint =
-                (Files.exists(folder) ? StateFolder.newestIn(folder) : Optional.<Path>empty())
+                (Files.exists(folder)
+                                ? StoredCheckpoint.newestIn(folder)
+                                : Optional.<StoredCheckpoint>empty())
+                        .map(newest -> newest.verified().folder())
                         .orElseThrow(
                                 () ->
                                         new JobFileException(

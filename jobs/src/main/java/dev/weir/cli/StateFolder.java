@@ -1,15 +1,19 @@
 package dev.weir.cli;
 
+import dev.weir.compose.FlinkOptions;
+import dev.weir.connector.Destination;
+import dev.weir.connector.file.FileDestination;
 import dev.weir.jobfile.JobFileException;
-import java.io.DataInputStream;
+import dev.weir.plan.Pipeline;
+import dev.weir.runtime.Delivery;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -18,22 +22,34 @@ import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.util.FileUtils;
 import org.jspecify.annotations.Nullable;
 
-/** Where an embedded run keeps its checkpoints: the {@code --state} folder, or a temporary one. */
+/**
+ * Where an embedded run keeps its checkpoints: the {@code --state} folder, or a temporary one.
+ *
+ * <p>Flink deletes the checkpoints of a job that finishes, at a moment when it can be killed. So a
+ * job has finished if it has had a checkpoint, has come to the end of its input, and has none now.
+ */
 final class StateFolder implements AutoCloseable {
-
-    private static final String METADATA = "_metadata";
+    /** Written at each checkpoint, with the job's outline. */
     private static final String STARTED = "started";
+
+    /** Written at the end of the input, with what the inputs held and where the outputs went. */
+    private static final String ENDED = "ended";
+
+    /** Written before anything else, but not by 0.1.0, which noted no end. */
+    private static final String VERSION = "version";
 
     private final Path folder;
     private final boolean temporary;
-    private final String outline;
+    private final Pipeline plan;
     private final FileChannel lock;
 
-    /** What earlier runs left. It can go once this run has a checkpoint, which needs none of it. */
+    /** What earlier runs left. It can go once this run has as many checkpoints as are kept. */
     private final List<Path> older;
 
-    private StateFolder(Path folder, boolean temporary, String outline) throws IOException {
-        this.outline = outline;
+    private int checkpoints;
+
+    private StateFolder(Path folder, boolean temporary, Pipeline plan) throws IOException {
+        this.plan = plan;
         this.folder = folder;
         this.temporary = temporary;
         this.lock =
@@ -43,18 +59,22 @@ final class StateFolder implements AutoCloseable {
                         StandardOpenOption.WRITE);
         if (lock.tryLock() == null) {
             lock.close();
-            throw new JobFileException(
-                    "--state " + folder + ": another run is using it; stop that one first");
+            throw refusal("another run is using it; stop that one first");
         }
         try (Stream<Path> runs = Files.list(Files.createDirectories(savepoints()))) {
             this.older = new ArrayList<>(runs.toList());
         }
     }
 
-    static StateFolder open(@Nullable Path stated, String outline) throws IOException {
+    static StateFolder open(@Nullable Path stated, Pipeline plan) throws IOException {
         return stated == null
-                ? new StateFolder(Files.createTempDirectory("weir-state"), true, outline)
-                : new StateFolder(Files.createDirectories(stated).toAbsolutePath(), false, outline);
+                ? new StateFolder(Files.createTempDirectory("weir-state"), true, plan)
+                : new StateFolder(
+                        Files.createDirectories(stated).toAbsolutePath().normalize(), false, plan);
+    }
+
+    private JobFileException refusal(String cause) {
+        return new JobFileException("--state " + folder + ": " + cause);
     }
 
     Path savepoints() {
@@ -64,42 +84,31 @@ final class StateFolder implements AutoCloseable {
     Map<String, String> options() {
         return Map.of(
                 CheckpointingOptions.CHECKPOINTS_DIRECTORY.key(),
-                savepoints().toUri().toString(),
+                StoredCheckpoint.pointer(savepoints()),
                 CheckpointingOptions.EXTERNALIZED_CHECKPOINT_RETENTION.key(),
                 "RETAIN_ON_CANCELLATION");
     }
 
-    Optional<Path> newest() throws IOException {
-        return newestIn(savepoints());
-    }
-
-    /**
-     * The complete checkpoint or savepoint with the highest id, which goes on rising across runs.
-     */
-    static Optional<Path> newestIn(Path folder) throws IOException {
-        try (Stream<Path> files =
-                Files.find(folder, 4, (file, attributes) -> file.endsWith(METADATA))) {
-            return files.max(Comparator.comparingLong(StateFolder::checkpointId))
-                    .map(Path::getParent);
+    /** Readies the folder for a run, and gives the checkpoint to resume from. */
+    Optional<Path> begin() throws IOException {
+        Optional<StoredCheckpoint> newest = StoredCheckpoint.newestIn(savepoints());
+        if (newest.isPresent()) {
+            newest.get().verified().relocate();
         }
-    }
-
-    /** Flink's metadata starts with a magic number, a version and the id. */
-    private static long checkpointId(Path metadata) {
-        try (DataInputStream in = new DataInputStream(Files.newInputStream(metadata))) {
-            in.skipNBytes(2L * Integer.BYTES);
-            return in.readLong();
-        } catch (IOException e) {
-            return -1;
-        }
+        Files.writeString(folder.resolve(VERSION), "1");
+        Files.deleteIfExists(folder.resolve(ENDED));
+        return newest.map(StoredCheckpoint::folder);
     }
 
     /** Notes that there is a checkpoint, and deletes what earlier runs left. */
     synchronized void onCheckpoint() {
         try {
-            Files.writeString(folder.resolve(STARTED), outline);
-            if (!older.isEmpty()
-                    && newest().filter(newest -> older.stream().noneMatch(newest::startsWith))
+            write(STARTED, plan.outline());
+            checkpoints++;
+            if (checkpoints >= FlinkOptions.KEPT_CHECKPOINTS
+                    && !older.isEmpty()
+                    && StoredCheckpoint.newestIn(savepoints())
+                            .filter(newest -> older.stream().noneMatch(newest.folder()::startsWith))
                             .isPresent()) {
                 for (Path run : older) {
                     FileUtils.deleteDirectory(run.toFile());
@@ -111,23 +120,84 @@ final class StateFolder implements AutoCloseable {
         }
     }
 
-    /** Flink deletes a job's checkpoints only when it finishes, so their absence is the proof. */
+    synchronized void onEndOfInput() {
+        try {
+            write(ENDED, String.join("\n", places()));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private void write(String name, String text) throws IOException {
+        Files.move(
+                Files.writeString(folder.resolve("." + name), text),
+                folder.resolve(name),
+                StandardCopyOption.ATOMIC_MOVE);
+    }
+
+    /** A line for each input, and for each output folder that has rows. */
+    private List<String> places() throws IOException {
+        List<String> lines = new ArrayList<>();
+        plan.inputs()
+                .forEach(
+                        input ->
+                                lines.add(
+                                        "the input "
+                                                + input.name()
+                                                + " was "
+                                                + input.origin().identity()
+                                                + (input.origin().content().isEmpty()
+                                                        ? ""
+                                                        : ", " + input.origin().content())));
+        for (Map.Entry<String, Destination> output : plan.destinations().entrySet()) {
+            if (!(output.getValue() instanceof FileDestination files)) {
+                lines.add(
+                        "the output "
+                                + output.getKey()
+                                + " went to "
+                                + output.getValue().identity());
+            } else if (files.look() == Delivery.Place.FILLED) {
+                lines.add("the folder of the output " + output.getKey() + " had its rows");
+            }
+        }
+        return lines.stream().map(TextTable::printable).toList();
+    }
+
+    /** Whether this very job has finished on these very inputs. Anything in between is refused. */
     boolean isFinished() throws IOException {
-        if (!Files.exists(folder.resolve(STARTED)) || newest().isPresent()) {
+        if (!Files.exists(folder.resolve(STARTED))
+                || StoredCheckpoint.newestIn(savepoints()).isPresent()) {
             return false;
         }
-        // A kill can leave the file cut short.
-        if (!outline.startsWith(Files.readString(folder.resolve(STARTED)))) {
-            throw new JobFileException(
-                    "--state "
-                            + folder
-                            + ": it belongs to a finished job with other settings; delete it, or name another folder");
+        if (!Files.exists(folder.resolve(VERSION))
+                && older.isEmpty()
+                && !Files.exists(folder.resolve(ENDED))) {
+            // Finished under 0.1.0. What it read is not known, but the next change will be.
+            onEndOfInput();
+        }
+        if (!Files.exists(folder.resolve(ENDED))) {
+            throw refusal(
+                    "the job has not finished, but no checkpoint here has its _metadata file. Restore the folder from a copy, or delete it and the outputs to start again");
+        }
+        // 0.1.0 could leave the file cut short.
+        if (!plan.outline().startsWith(Files.readString(folder.resolve(STARTED)))) {
+            throw refusal(
+                    "it belongs to a finished job with other settings; delete it, or name another folder");
+        }
+        List<String> differences = new ArrayList<>(Files.readAllLines(folder.resolve(ENDED)));
+        differences.removeAll(places());
+        if (!differences.isEmpty()) {
+            throw refusal(
+                    "it belongs to a finished run in which "
+                            + String.join(", and ", differences)
+                            + ". That is no longer so; to run again, delete it or name another folder");
         }
         return true;
     }
 
     synchronized void markFinished() throws IOException {
-        Files.writeString(folder.resolve(STARTED), outline);
+        write(STARTED, plan.outline());
+        onEndOfInput();
         FileUtils.deleteDirectory(savepoints().toFile());
     }
 

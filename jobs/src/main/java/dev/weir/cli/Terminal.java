@@ -45,6 +45,7 @@ final class Terminal implements Observer {
     private boolean progressShown;
 
     private final Consumer<Summary> atCheckpoint;
+    private final Runnable atEnd;
     private final @Nullable Trace trace;
 
     Terminal(
@@ -52,7 +53,9 @@ final class Terminal implements Observer {
             PrintWriter out,
             PrintWriter err,
             boolean traced,
-            Consumer<Summary> atCheckpoint) {
+            Consumer<Summary> atCheckpoint,
+            Runnable atEnd) {
+        this.atEnd = atEnd;
         this.trace = traced ? new Trace(plan) : null;
         this.atCheckpoint = atCheckpoint;
         this.plan = plan;
@@ -88,6 +91,16 @@ final class Terminal implements Observer {
     @Override
     public void onCheckpoint(Summary summary) {
         atCheckpoint.accept(summary);
+    }
+
+    @Override
+    public void onEndOfInput() {
+        atEnd.run();
+    }
+
+    @Override
+    public void onWarning(String warning) {
+        say("warning: " + warning);
     }
 
     @Override
@@ -140,8 +153,7 @@ final class Terminal implements Observer {
         }
         Summary summary = totals.get();
         Schema columns =
-                Schema.of()
-                        .plus(summary.chart().steps().isEmpty() ? "input" : "account", Type.STRING);
+                Schema.of().plus(summary.steps().isEmpty() ? "input" : "account", Type.STRING);
         for (Figure figure : Figure.values()) {
             columns = columns.plus(figure.label(), Type.BIGINT);
         }

@@ -13,11 +13,14 @@ import dev.weir.plan.Signatures;
 import dev.weir.plan.Step;
 import dev.weir.plan.StreamType;
 import dev.weir.runtime.CloseAccount;
+import dev.weir.runtime.Delivery;
+import dev.weir.runtime.DeliveryOperator;
 import dev.weir.runtime.OpenAccount;
 import dev.weir.runtime.ledger.Accounts;
 import dev.weir.runtime.ledger.ChartOfAccounts;
 import dev.weir.runtime.ledger.Ledger;
 import dev.weir.runtime.ledger.Observer;
+import dev.weir.runtime.ledger.Summary;
 import dev.weir.runtime.state.CacheSize;
 import dev.weir.runtime.state.StateSignature;
 import dev.weir.wire.Codec;
@@ -29,6 +32,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.flink.configuration.StateRecoveryOptions;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
@@ -163,11 +167,13 @@ public final class Composer {
 
     /** A step that derives rows has counted them for the outputs that take them as they are. */
     private void write(String stream, Node.Edge edge) {
-        sink(
+        DataStream<Event> rows =
                 edge.from().has(Step.Trait.DERIVES_ROWS)
                         ? requireNonNull(flows.get(edge.from())).rows
-                        : close(follow(edge), edge.type(), Uids.rows(stream), List.of(stream)),
-                stream);
+                        : close(follow(edge), edge.type(), Uids.rows(stream), List.of(stream));
+        String account = Summary.delivery(stream);
+        List<String> names = Collections.nCopies(edge.type().lineage().lanes().size(), account);
+        sink(rows, stream, List.of(new Flow(rows, names, account).side(edge.type())));
     }
 
     @SuppressWarnings("unchecked") // The array of a generic type that union takes.
@@ -182,6 +188,10 @@ public final class Composer {
                 new Ledger(
                         new ChartOfAccounts(inputs, List.copyOf(opened), named),
                         job.signature(),
+                        job.env()
+                                .getConfiguration()
+                                .getOptional(StateRecoveryOptions.SAVEPOINT_PATH)
+                                .isPresent(),
                         observer);
         DataStream<Notice> notices =
                 job.notices().stream().reduce((first, second) -> first.union(second)).orElseThrow();
@@ -190,14 +200,31 @@ public final class Composer {
                         notices.transform(Uids.LEDGER, Codec.EVENT.info(), operator),
                         Uids.LEDGER,
                         1);
-        sink(ledger, Pipeline.LATE);
-        sink(ledger.getSideOutput(Ledger.REJECTED), Pipeline.REJECTED);
+        sink(ledger, Pipeline.LATE, List.of());
+        sink(ledger.getSideOutput(Ledger.REJECTED), Pipeline.REJECTED, List.of());
     }
 
-    private void sink(DataStream<Event> rows, String output) {
+    /** Late and rejected rows come after the ledger, and so are in no account. */
+    private void sink(DataStream<Event> rows, String output, List<Accounts.Side> account) {
         Destination destination =
                 pipeline.destinations().getOrDefault(output, new Console(observer));
-        rows.sinkTo(destination.sink(pipeline.writing(output)))
+        Destination.Writing writing = pipeline.writing(output, observer);
+        Delivery delivery = destination.delivery(writing);
+        DataStream<Event> passed = rows;
+        if (delivery != null) {
+            Accounts accounts =
+                    new Accounts(
+                            account, writing.output(), List.of(output), pipeline.zone(), observer);
+            SingleOutputStreamOperator<Event> operator =
+                    Site.chain(
+                            rows,
+                            Uids.delivery(output, destination),
+                            Codec.EVENT,
+                            new DeliveryOperator(accounts, delivery, destination.identity()));
+            account.forEach(side -> opened.add(side.stage()));
+            passed = account.isEmpty() ? operator : job.counted(operator);
+        }
+        passed.sinkTo(destination.sink(writing))
                 .name(output)
                 .uid(Uids.sink(output, destination))
                 .setParallelism(rows.getParallelism());

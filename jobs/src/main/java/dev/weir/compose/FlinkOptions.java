@@ -8,6 +8,7 @@ import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.ExecutionOptions;
+import org.apache.flink.configuration.ExternalizedCheckpointRetention;
 import org.apache.flink.configuration.PipelineOptions;
 import org.apache.flink.configuration.StateBackendOptions;
 import org.apache.flink.configuration.StateRecoveryOptions;
@@ -16,6 +17,12 @@ import org.apache.flink.state.rocksdb.RocksDBOptions;
 
 /** The Flink options of a run: Weir's defaults, under the cluster's, under the job file's. */
 public final class FlinkOptions {
+
+    /**
+     * If a broker aborts the newest one's transaction, the one before it can write those records
+     * again.
+     */
+    public static final int KEPT_CHECKPOINTS = 2;
 
     private FlinkOptions() {}
 
@@ -28,6 +35,14 @@ public final class FlinkOptions {
                 options,
                 CheckpointingOptions.INCREMENTAL_CHECKPOINTS,
                 options.contains(CheckpointingOptions.CHECKPOINTS_DIRECTORY));
+        if (options.contains(CheckpointingOptions.CHECKPOINTS_DIRECTORY)) {
+            setIfAbsent(
+                    options,
+                    CheckpointingOptions.EXTERNALIZED_CHECKPOINT_RETENTION,
+                    ExternalizedCheckpointRetention.RETAIN_ON_CANCELLATION);
+
+            setIfAbsent(options, CheckpointingOptions.MAX_RETAINED_CHECKPOINTS, KEPT_CHECKPOINTS);
+        }
         setIfAbsent(options, RocksDBConfigurableOptions.USE_BLOOM_FILTER, true);
         // A large file's whole filter outgrows its shard of the block cache, and is read for each
         // row.

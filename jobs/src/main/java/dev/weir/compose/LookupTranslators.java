@@ -11,15 +11,14 @@ import dev.weir.wire.Codec;
 import java.util.concurrent.TimeUnit;
 import org.apache.flink.streaming.api.datastream.AsyncDataStream;
 import org.apache.flink.streaming.api.datastream.DataStream;
-import org.apache.flink.streaming.api.functions.async.AsyncRetryStrategy;
-import org.apache.flink.streaming.util.retryable.AsyncRetryStrategies;
-import org.apache.flink.streaming.util.retryable.RetryPredicates;
 
 /** The operators of the two kinds of lookup. */
 final class LookupTranslators {
 
     private static final int MAX_IN_FLIGHT = 256;
-    private static final long TIMEOUT_SECONDS = 30;
+
+    /** Flink's timeout would include the time in the queue. Each query has one of its own. */
+    private static final long NO_TIMEOUT = 0;
 
     private LookupTranslators() {}
 
@@ -32,21 +31,17 @@ final class LookupTranslators {
                             table,
                             Uids.part(site.node(), "load"),
                             Codec.EVENT,
-                            new TableGate(null, false));
+                            new TableGate(false, false));
         }
         return site.paired(
                 site.input(0),
                 table,
-                step.rule(),
+                step.rule(site.pipeline().reachAfter(site.node())),
                 step.keepsChangesInOrder() ? site.parallelism() : 1);
     }
 
     static DataStream<Event> inDatabase(DatabaseLookupStep step, Site site) {
-        AsyncRetryStrategy<Event> retries =
-                new AsyncRetryStrategies.ExponentialBackoffDelayRetryStrategyBuilder<Event>(
-                                6, 250, 4_000, 2)
-                        .ifException(RetryPredicates.HAS_EXCEPTION_PREDICATE)
-                        .build();
+
         Enrichment enrichment = step.lookup().enrichment();
         DatabaseLookup lookup =
                 new DatabaseLookup(
@@ -54,13 +49,8 @@ final class LookupTranslators {
         DataStream<Event> rows = site.input(0);
         DataStream<Event> answered =
                 Site.named(
-                        AsyncDataStream.orderedWaitWithRetry(
-                                        rows,
-                                        lookup,
-                                        TIMEOUT_SECONDS,
-                                        TimeUnit.SECONDS,
-                                        MAX_IN_FLIGHT,
-                                        retries)
+                        AsyncDataStream.orderedWait(
+                                        rows, lookup, NO_TIMEOUT, TimeUnit.SECONDS, MAX_IN_FLIGHT)
                                 .returns(Codec.EVENT.info()),
                         Uids.part(site.node(), "query"),
                         rows.getParallelism());

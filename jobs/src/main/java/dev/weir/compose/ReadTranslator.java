@@ -2,23 +2,34 @@ package dev.weir.compose;
 
 import dev.weir.connector.Feed;
 import dev.weir.connector.Input;
-import dev.weir.connector.kafka.KafkaFeed;
 import dev.weir.core.row.Event;
 import dev.weir.plan.Node;
 import dev.weir.plan.ReadStep;
 import dev.weir.runtime.Intake;
 import dev.weir.runtime.TableGate;
+import dev.weir.runtime.state.StateSignature;
 import dev.weir.wire.Codec;
 import org.apache.flink.streaming.api.datastream.DataStream;
 
 /** An input's source and intake. */
 final class ReadTranslator implements Translator<ReadStep> {
 
+    /**
+     * A position in a file is good only for that content. Only the intake compares it, since a file
+     * that has been read to its end may change. A topic's partitions check themselves.
+     */
+    private static StateSignature signature(Input input, Site site) {
+        return input.feed().stampsRows() || input.origin().content().isEmpty()
+                ? site.signature()
+                : site.signature()
+                        .with("the content of inputs." + input.name(), input.origin().content());
+    }
+
     @Override
     public DataStream<Event> translate(ReadStep step, Site site) {
         Node node = site.node();
         Input input = site.pipeline().input(step.name());
-        Feed.Reading reading = site.readings().of(node);
+        Feed.Reading reading = site.readings().of(node, site.accounts().tracer());
         boolean table = reading.tableKey() != null;
         int parallelism =
                 table || (input.isBounded() && site.readings().needsOneReader(node))
@@ -30,16 +41,13 @@ final class ReadTranslator implements Translator<ReadStep> {
                         .setParallelism(parallelism)
                         .uid(Uids.part(node, "source"));
         if (table) {
-            TableGate.Ends growing =
-                    input.origin() instanceof KafkaFeed topic && !topic.isBounded()
-                            ? topic::lastOffsets
-                            : null;
+
             records =
                     Site.chain(
                             records,
                             Uids.part(node, "load"),
                             Codec.EVENT,
-                            new TableGate(growing, input.layout().hasTime()));
+                            new TableGate(!input.isBounded(), input.layout().hasTime()));
         }
         return site.count(
                 records,
@@ -49,6 +57,6 @@ final class ReadTranslator implements Translator<ReadStep> {
                         !table && !input.feed().stampsRows(),
                         input.watermarkWait(),
                         site.accounts(),
-                        site.signature()));
+                        signature(input, site)));
     }
 }

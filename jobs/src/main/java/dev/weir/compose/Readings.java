@@ -5,6 +5,7 @@ import dev.weir.core.row.Time;
 import dev.weir.plan.Node;
 import dev.weir.plan.Pipeline;
 import dev.weir.plan.Step;
+import dev.weir.runtime.ledger.Observer;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
@@ -71,9 +72,9 @@ final class Readings {
         inputs.forEach(input -> alignments.put(input, joint));
     }
 
-    Feed.Reading of(Node input) {
+    Feed.Reading of(Node input, Observer.Handle observer) {
         return new Feed.Reading(
-                keepRaw.contains(input), tableKeys.get(input), alignments.get(input));
+                keepRaw.contains(input), tableKeys.get(input), alignments.get(input), observer);
     }
 
     /** Whether only lookups read it, so that it holds its own watermark back until it is loaded. */

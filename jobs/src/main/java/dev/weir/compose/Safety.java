@@ -34,13 +34,16 @@ public final class Safety {
             boolean resuming,
             boolean hasTerminal) {
         List<String> problems = new ArrayList<>(ofSettings(plan, flink, hasTerminal));
-        problems.addAll(ofPlaces(plan, resuming));
+        List<BadValue> ofPlaces = ofPlaces(plan, resuming);
+        boolean passing = problems.isEmpty() && ofPlaces.stream().allMatch(BadValue::isPassing);
+        ofPlaces.forEach(problem -> problems.add(problem.reason()));
         if (!problems.isEmpty()) {
             throw new JobFileException(
                     problems.stream()
                             .distinct()
                             .map(problem -> jobFile + ": " + problem)
-                            .collect(joining("\n")));
+                            .collect(joining("\n")),
+                    passing);
         }
     }
 
@@ -79,14 +82,16 @@ public final class Safety {
                                 + destination.identity()
                                 + "; give each its own");
             }
-            problem(plan, output.getKey(), place -> place.check(flink)).ifPresent(problems::add);
+            problem(plan, output.getKey(), place -> place.check(flink))
+                    .map(BadValue::reason)
+                    .ifPresent(problems::add);
         }
         return problems;
     }
 
     /** In parallel, so that several unreachable servers cost one time-out. */
-    public static List<String> ofPlaces(Pipeline plan, boolean resuming) {
-        List<CompletableFuture<Optional<String>>> probes = new ArrayList<>();
+    public static List<BadValue> ofPlaces(Pipeline plan, boolean resuming) {
+        List<CompletableFuture<Optional<BadValue>>> probes = new ArrayList<>();
         for (String name : plan.destinations().keySet()) {
             Check probe = output -> output.probe(plan.writing(name), resuming);
             probes.add(
@@ -96,14 +101,14 @@ public final class Safety {
         return probes.stream().flatMap(probe -> probe.join().stream()).toList();
     }
 
-    private static Optional<String> problem(Pipeline plan, String output, Check check) {
+    private static Optional<BadValue> problem(Pipeline plan, String output, Check check) {
         try {
             check.run(requireNonNull(plan.destinations().get(output)));
             return Optional.empty();
         } catch (BadValue e) {
-            return Optional.of("outputs." + output + ": " + e.reason());
+            return Optional.of(e.at("outputs." + output));
         } catch (IllegalArgumentException e) {
-            return Optional.of("flink: " + e.getMessage());
+            return Optional.of(new BadValue("flink: " + e.getMessage()));
         }
     }
 }

@@ -43,6 +43,10 @@ public final class Uids {
         return output + " to " + destination.identity();
     }
 
+    static String delivery(String output, Destination destination) {
+        return "delivery of " + sink(output, destination);
+    }
+
     private static String inStream(String stream, String name) {
         return stream.equals(Pipeline.RESULTS) ? name : stream + "/" + name;
     }

@@ -3,6 +3,9 @@ package dev.weir.connector;
 import dev.weir.core.row.Event;
 import dev.weir.core.text.BadValue;
 import dev.weir.format.OutputSchema;
+import dev.weir.runtime.Delivery;
+import dev.weir.runtime.ledger.Observer;
+import java.io.Serializable;
 import java.time.Duration;
 import java.time.ZoneId;
 import org.apache.flink.api.connector.sink2.Sink;
@@ -10,6 +13,7 @@ import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.configuration.ReadableConfig;
 import org.apache.flink.core.execution.CheckpointingMode;
 import org.apache.flink.streaming.api.functions.sink.v2.DiscardingSink;
+import org.jspecify.annotations.Nullable;
 
 /** Where one of a job's outputs goes. */
 public interface Destination {
@@ -18,9 +22,19 @@ public interface Destination {
      * One output of one job.
      *
      * @param name a stream's, {@code late} or {@code rejected}
-     * @param jobId tells this job from others, and stays the same through harmless edits
+     * @param jobId tells this job from others
+     * @param ends whether its rows come from inputs that end
+     * @param deletes whether a row of it can be deleted
      */
-    record Writing(String name, OutputSchema output, ZoneId zone, String jobId) {}
+    record Writing(
+            String name,
+            OutputSchema output,
+            ZoneId zone,
+            String jobId,
+            boolean ends,
+            boolean deletes,
+            Observer.Handle observer)
+            implements Serializable {}
 
     Destination DISCARD =
             new Destination() {
@@ -47,6 +61,11 @@ public interface Destination {
     String guarantee();
 
     Sink<Event> sink(Writing writing);
+
+    /** What stands before the sink; null if nothing needs to. */
+    default @Nullable Delivery delivery(Writing writing) {
+        return null;
+    }
 
     /** Whether it is on a server, whose failures may pass. */
     default boolean isRemote() {

@@ -1,6 +1,7 @@
 package dev.weir.connector;
 
 import dev.weir.core.row.Event;
+import dev.weir.runtime.ledger.Observer;
 import java.io.Serializable;
 import org.apache.flink.streaming.api.datastream.DataStreamSource;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
@@ -16,7 +17,11 @@ public interface Feed extends Origin {
      * @param tableKey the key columns if it is a lookup table, for which tombstones are deletes
      * @param alignment null unless it keeps pace with other feeds
      */
-    record Reading(boolean keepRaw, int @Nullable [] tableKey, @Nullable Alignment alignment)
+    record Reading(
+            boolean keepRaw,
+            int @Nullable [] tableKey,
+            @Nullable Alignment alignment,
+            Observer.Handle observer)
             implements Serializable {}
 
     /** A feed is paused while it is more than {@code maxDrift} ahead of another of its group. */

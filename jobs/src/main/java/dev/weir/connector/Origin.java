@@ -9,4 +9,12 @@ public interface Origin {
     String identity();
 
     Positions positions();
+
+    /**
+     * Tells what it holds now from what another of its name does, for people to read. Empty if
+     * unknown.
+     */
+    default String content() {
+        return "";
+    }
 }

@@ -21,12 +21,18 @@ public final class Problems {
     private final String file;
     private final List<Problem> problems = new ArrayList<>();
 
+    private int passing;
+
     Problems(String file) {
         this.file = file;
     }
 
     void add(int line, String message) {
         problems.add(new Problem(line, message));
+    }
+
+    void notePassing() {
+        passing++;
     }
 
     public int count() {
@@ -45,6 +51,7 @@ public final class Problems {
                         .distinct()
                         .sorted(Comparator.comparingInt(Problem::line))
                         .map(problem -> problem.in(file))
-                        .collect(joining("\n")));
+                        .collect(joining("\n")),
+                passing == problems.size());
     }
 }

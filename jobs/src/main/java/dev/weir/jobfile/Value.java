@@ -72,6 +72,14 @@ public final class Value {
         }
     }
 
+    /** Records what a server said, or that it said nothing. */
+    public void fail(BadValue problem) {
+        if (!failed && problem.isPassing()) {
+            origin.problems.notePassing();
+        }
+        fail(problem.reason());
+    }
+
     /** Records a problem even if it has one already, for a place that can be wrong in many ways. */
     public void failAlso(String message) {
         failed = false;

@@ -98,7 +98,8 @@ public record InputParser(Path jobFolder, ZoneId zone, Reach reach) {
                             input.get("file"),
                             input.get("format"),
                             layoutIsGood ? layout : null,
-                            jobFolder);
+                            jobFolder,
+                            reach == Reach.SERVERS);
         }
         return new Input(input.name(), origin, layout, wait.duration(Time.FOREVER));
     }
@@ -111,7 +112,7 @@ public record InputParser(Path jobFolder, ZoneId zone, Reach reach) {
                 table.probe(layout.fields().stream().map(Field::from).toList());
             }
         } catch (BadValue e) {
-            jdbc.fail(e.reason());
+            jdbc.fail(e);
         }
         return table;
     }

@@ -73,6 +73,11 @@ public final class Node {
         return step.tableKey() == null ? inputs : inputs.subList(0, 1);
     }
 
+    /** The node that derives or reads the rows that it sends. */
+    public Node maker() {
+        return isRead() || has(Step.Trait.DERIVES_ROWS) ? this : inputs.get(0).from.maker();
+    }
+
     /** The nearest nodes upstream that are wanted or read an input, along the given edges. */
     public Set<Node> nearest(Predicate<Node> wanted, Function<Node, List<Edge>> edges) {
         Set<Node> seen = new LinkedHashSet<>();

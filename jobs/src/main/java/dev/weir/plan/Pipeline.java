@@ -2,7 +2,9 @@ package dev.weir.plan;
 
 import dev.weir.connector.Destination;
 import dev.weir.connector.Input;
+import dev.weir.core.row.Time;
 import dev.weir.format.OutputSchema;
+import dev.weir.runtime.ledger.Observer;
 import java.time.ZoneId;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -56,6 +58,24 @@ public record Pipeline(
         }
     }
 
+    /** How far behind its stamp a row that a node sends can be, and still count anywhere. */
+    public long reachAfter(Node node) {
+        if (written.values().stream().anyMatch(edge -> edge.from().equals(node))) {
+            return Time.FOREVER;
+        }
+        return nodes().stream()
+                .filter(
+                        reader ->
+                                reader.inputs().stream().anyMatch(edge -> edge.from().equals(node)))
+                .mapToLong(
+                        reader ->
+                                reader.has(Step.Trait.DERIVES_ROWS) || reader.step().rule() != null
+                                        ? reader.step().reach()
+                                        : reachAfter(reader))
+                .max()
+                .orElse(Time.FOREVER);
+    }
+
     /** The names of the written streams, then {@code late} and {@code rejected}. */
     public List<String> outputs() {
         return Stream.concat(written.keySet().stream(), Stream.of(LATE, REJECTED)).toList();
@@ -77,6 +97,10 @@ public record Pipeline(
     }
 
     public Destination.Writing writing(String output) {
+        return writing(output, Observer.Handle.NONE);
+    }
+
+    public Destination.Writing writing(String output, Observer.Handle observer) {
         Node.Edge stream = written.get(output);
         return new Destination.Writing(
                 output,
@@ -84,6 +108,9 @@ public record Pipeline(
                         ? stream.type().output()
                         : output.equals(LATE) ? OutputSchema.LATE : OutputSchema.REJECTED,
                 zone(),
-                Signatures.jobId(this, stream != null ? output : RESULTS));
+                Signatures.jobId(this, stream != null ? output : RESULTS),
+                stream != null ? stream.type().timing().bounded() : isBounded(),
+                stream != null && stream.from().maker().has(Step.Trait.DELETES_ROWS),
+                observer);
     }
 }

@@ -21,7 +21,7 @@ record ReviseStep(StreamType table) implements KeyedStep {
 
     @Override
     public Set<Trait> traits() {
-        return Set.of(Trait.DERIVES_ROWS);
+        return Set.of(Trait.DERIVES_ROWS, Trait.DELETES_ROWS);
     }
 
     @Override

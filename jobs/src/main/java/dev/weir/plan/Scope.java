@@ -135,14 +135,10 @@ public final class Scope {
         if (type.kind() == StreamType.Kind.TABLE) {
             place.failAlso(
                     "it needs events, but '"
-                            + maker(node).id()
+                            + node.maker().id()
                             + "' gives a table, whose rows are updated and deleted; to take each change as an event, put the step '- changes: {}' after it");
         }
         return type.asEvents();
-    }
-
-    private static Node maker(Node node) {
-        return node.has(Step.Trait.DERIVES_ROWS) ? node : maker(node.inputs().get(0).from());
     }
 
     private static void requireTime(Node node, Value place) {

@@ -27,14 +27,14 @@ public final class Settings {
     }
 
     /** Reads {@code name: function(column)} pairs. */
-    public static Aggregates aggregates(Value step, Schema rows) {
+    public static Aggregates aggregates(Value step, StreamType rows) {
         Value all =
                 step.require(
                         "aggregates", "write some, as in {orders: count(), revenue: sum(amount)}");
         List<Aggregate> aggregates = new ArrayList<>();
         for (Value entry : all.entries()) {
             try {
-                aggregates.add(Aggregate.parse(entry.name(), entry.text(), rows));
+                aggregates.add(Aggregate.parse(entry.name(), entry.text(), rows.schema()));
             } catch (BadValue e) {
                 entry.fail(e.reason());
             }
@@ -42,7 +42,7 @@ public final class Settings {
         if (all.entries().isEmpty()) {
             all.fail("write at least one, as in {orders: count()}");
         }
-        return new Aggregates(aggregates);
+        return new Aggregates(aggregates, rows.timing().timed());
     }
 
     public static String signature(Aggregates aggregates, Schema rows) {

@@ -24,10 +24,15 @@ public final class Signatures {
                     "the last step",
                     firstStep(pipeline, Pipeline.RESULTS).map(Step::name).orElse(NO_STEP));
         }
-        pipeline.inputs().stream()
-                .filter(input -> input.origin() instanceof Feed)
+        // A database is asked row by row, so one table is as good as another; a feed is not.
+        pipeline.inputs()
                 .forEach(
-                        input -> settings.put("inputs." + input.name(), input.origin().identity()));
+                        input ->
+                                settings.put(
+                                        "inputs." + input.name(),
+                                        input.origin() instanceof Feed
+                                                ? input.origin().identity()
+                                                : "a table in a database"));
         for (Node node : pipeline.nodes()) {
             node.step()
                     .signature()
@@ -41,14 +46,26 @@ public final class Signatures {
         return settings;
     }
 
-    /** Tells one stream of one job from others, and stays the same through harmless edits. */
+    /**
+     * Tells one stream of one job from others. The second hash is of all that the job does; what
+     * comes before it is the whole id of 0.1.0, which two jobs can share.
+     */
     static String jobId(Pipeline pipeline, String stream) {
         Optional<Step> first = firstStep(pipeline, stream);
         String what =
                 pipeline.inputs().get(0).origin().identity()
                         + first.map(Step::name).orElse(NO_STEP)
                         + new TreeMap<>(first.map(Step::signature).orElse(Map.of()));
-        return pipeline.name() + "-" + Integer.toHexString(what.hashCode());
+        return pipeline.name()
+                + "-"
+                + Integer.toHexString(what.hashCode())
+                + "."
+                + Integer.toHexString(
+                        (pipeline.outline()
+                                        + pipeline.inputs().stream()
+                                                .map(input -> input.origin().identity())
+                                                .toList())
+                                .hashCode());
     }
 
     private static Optional<Step> firstStep(Pipeline pipeline, String stream) {

@@ -18,6 +18,8 @@ public interface Step {
         DERIVES_ROWS,
         /** Its results depend on the order in which a key's rows come. */
         NEEDS_ORDER,
+        /** It may delete a row of its table. */
+        DELETES_ROWS,
         /** It may call a row late. */
         FINDS_LATE_ROWS,
         /** It may reject a row, so rows must keep their raw text. */
@@ -53,6 +55,11 @@ public interface Step {
 
     /** How far one of its inputs may run ahead of another, in event time. */
     default long maxDrift() {
+        return Time.FOREVER;
+    }
+
+    /** How far behind its stamp a row can be and still count in a step with state. */
+    default long reach() {
         return Time.FOREVER;
     }
 

@@ -90,6 +90,10 @@ public final class Intake extends CountingOperator<Event> {
     @Override
     public void processElement(StreamRecord<Event> record) {
         Event event = stamps ? clock.stamp(record.getValue()) : record.getValue();
+        if (event.status() == Event.Status.GAP) {
+            counters.skipped((Long) requireNonNull(event.value(0)));
+            return;
+        }
         counters.count(event.origin(), Figure.READ, 1);
         if (event.status() == Event.Status.REJECTED) {
             counters.reject(event, requireNonNull(event.reason()));

@@ -98,13 +98,17 @@ public class RuleOperator<I> extends CountingOperator<I> implements KeyContext {
         cache.restore();
         MetricGroup metrics = getMetricGroup().addGroup("weir");
         metrics.gauge("openPages", keyGroups::pages);
-        metrics.gauge("cacheBytes", cache::weight);
+        metrics.gauge("cacheBytes", this::cacheBytes);
         metrics.gauge(
                 "watermarkLag",
                 () ->
                         watermark <= Time.START || watermark == Time.END
                                 ? 0
                                 : System.currentTimeMillis() - watermark);
+    }
+
+    public long cacheBytes() {
+        return cache.weight();
     }
 
     @Override
@@ -217,6 +221,11 @@ public class RuleOperator<I> extends CountingOperator<I> implements KeyContext {
     }
 
     @Override
+    public boolean isLoading() {
+        return watermark < Time.START;
+    }
+
+    @Override
     public @Nullable Page get(long id) {
         return cache.get(key(), id);
     }
@@ -231,6 +240,11 @@ public class RuleOperator<I> extends CountingOperator<I> implements KeyContext {
     public void remove(long id) {
         cache.remove(key(), id);
         trace(id, null);
+    }
+
+    @Override
+    public void release(long id) {
+        cache.evictIfFull(key(), id);
     }
 
     private void trace(long id, @Nullable Page page) {

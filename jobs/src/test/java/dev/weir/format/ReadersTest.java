@@ -331,4 +331,16 @@ class ReadersTest {
         }
         assertThat(read(format, bytes, LAYOUT)).hasSize((int) lines);
     }
+
+    @Test
+    void aStrayQuoteInEveryLineIsNotFollowedThroughTheFile() throws Exception {
+        byte[] bytes =
+                ("id,name,amount\n" + "1\",\"Ann\",\"1.50\n".repeat(200_000)).getBytes(UTF_8);
+        ByteArrayInputStream file = new ByteArrayInputStream(bytes);
+        RecordReader reader =
+                Format.CSV.open(new ByteWindow(file), LAYOUT, new EventMaker(LAYOUT, 0, false));
+
+        assertThat(reader.next().reason()).contains("a quote is not closed");
+        assertThat(file.available()).isGreaterThan(bytes.length / 2);
+    }
 }

@@ -257,6 +257,11 @@ public final class Harness<I> implements AutoCloseable {
                 .sum();
     }
 
+    /** The heap that the first subtask's cache holds. */
+    public long cacheBytes() {
+        return ((RuleOperator<?>) subtasks.get(0).getOperator()).cacheBytes();
+    }
+
     public List<String> warnings() throws Exception {
         flush();
         return counts.keySet().stream().filter(name -> name.startsWith("warning/")).toList();

@@ -118,6 +118,11 @@ public record Interrupted(FileFeed files, int checkpointAfter, int failAfter) im
     }
 
     @Override
+    public String content() {
+        return files.content();
+    }
+
+    @Override
     public Positions positions() {
         return files;
     }

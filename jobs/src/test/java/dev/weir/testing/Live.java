@@ -21,6 +21,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
@@ -31,6 +32,8 @@ import org.awaitility.core.ThrowingRunnable;
 
 /** A job that runs on a local Flink while a test watches it. */
 public final class Live implements Observer, AutoCloseable {
+
+    public final List<String> warnings = new CopyOnWriteArrayList<>();
 
     private final Pipeline plan;
     private final boolean traced;
@@ -100,6 +103,17 @@ public final class Live implements Observer, AutoCloseable {
         return traced;
     }
 
+    @Override
+    public void onWarning(String warning) {
+        warnings.add(warning);
+    }
+
+    /** A savepoint that commits nothing, since the job goes on. */
+    public String savepoint(Path folder) throws Exception {
+        return client.triggerSavepoint(folder.toUri().toString(), SavepointFormatType.CANONICAL)
+                .get();
+    }
+
     public void awaitCheckpoints(int more) {
         int wanted = checkpoints.get() + more;
         await().atMost(Duration.ofSeconds(90)).until(() -> checkpoints.get() >= wanted);
@@ -152,6 +166,7 @@ public final class Live implements Observer, AutoCloseable {
     public void close() {
         try {
             client.cancel();
+            client.getJobExecutionResult().handle((result, failure) -> true).join();
         } catch (IllegalStateException e) {
             // The job has ended, and its cluster with it.
         }

@@ -61,6 +61,9 @@ public final class Broker implements AutoCloseable {
                 # Kafka Streams stamps results with their event time, which retention would take for their age.
                 log.retention.ms=-1
                 auto.create.topics.enable=false
+                authorizer.class.name=org.apache.kafka.metadata.authorizer.StandardAuthorizer
+                allow.everyone.if.no.acl.found=true
+                super.users=User:ANONYMOUS
                 broker.session.timeout.ms=4000
                 broker.heartbeat.interval.ms=500
                 group.initial.rebalance.delay.ms=0
@@ -112,6 +115,15 @@ public final class Broker implements AutoCloseable {
     public void restart() throws IOException {
         Processes.kill(process);
         process = launch();
+    }
+
+    /** STOP freezes the broker, and CONT lets it go on. */
+    public void signal(String name) throws IOException {
+        Processes.signal(process, name);
+    }
+
+    public Admin admin() {
+        return Admin.create(client());
     }
 
     public String servers() {

@@ -14,7 +14,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
-import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,16 +27,15 @@ public final class JsonLines {
 
     private JsonLines() {}
 
-    /** The lines of a folder's committed part files, oldest first. Their names give no order. */
+    /** The lines of a folder's committed part files, in the order of their names. */
     public static List<String> lines(Path folder) throws IOException {
         List<String> lines = new ArrayList<>();
         try (Stream<Path> files = Files.exists(folder) ? Files.list(folder) : Stream.empty()) {
-            Comparator<File> byAge =
-                    Comparator.comparingLong(File::lastModified).thenComparing(File::getName);
+
             for (File part :
                     files.map(Path::toFile)
                             .filter(file -> file.getName().startsWith("part-"))
-                            .sorted(byAge)
+                            .sorted()
                             .toList()) {
                 lines.addAll(Files.readAllLines(part.toPath()));
             }

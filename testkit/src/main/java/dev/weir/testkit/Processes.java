@@ -71,6 +71,18 @@ public final class Processes {
         process.destroyForcibly().onExit().join();
     }
 
+    /** Sends a signal such as STOP or CONT, for which Java has no call. */
+    public static void signal(Process process, String name) throws IOException {
+        if (new ProcessBuilder("sh", "-c", "kill -" + name + " " + process.pid())
+                        .start()
+                        .onExit()
+                        .join()
+                        .exitValue()
+                != 0) {
+            throw new IOException("the process has ended");
+        }
+    }
+
     public static void deleteTree(Path folder) throws IOException {
         try (Stream<Path> files = Files.walk(folder)) {
             for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {

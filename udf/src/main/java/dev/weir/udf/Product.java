@@ -67,7 +67,7 @@ public class Product extends AggregateFunction<Object, Row> implements Specializ
     }
 
     Accumulator create() {
-        return Aggregator.PRODUCT.create(Type.DOUBLE);
+        return Aggregator.PRODUCT.create(Type.DOUBLE, true);
     }
 
     final Accumulator read(Row state) {

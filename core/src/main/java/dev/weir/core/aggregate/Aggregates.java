@@ -11,6 +11,7 @@ import java.io.Serializable;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.StringJoiner;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** A step's aggregates, and the operations on an array of their accumulators. */
@@ -19,13 +20,24 @@ public final class Aggregates implements Serializable {
     private static final long serialVersionUID = 1L;
 
     private final Aggregate[] aggregates;
+    private final boolean timed;
 
     public Aggregates(List<Aggregate> aggregates) {
+        this(aggregates, true);
+    }
+
+    /** Unless they are {@code timed}, rows are in the order of their positions alone. */
+    public Aggregates(List<Aggregate> aggregates, boolean timed) {
+        this.timed = timed;
         this.aggregates = aggregates.toArray(Aggregate[]::new);
     }
 
     public List<Aggregate> list() {
         return List.of(aggregates);
+    }
+
+    public Aggregates only(Predicate<Aggregate> wanted) {
+        return new Aggregates(list().stream().filter(wanted).toList(), timed);
     }
 
     public Aggregate get(int index) {
@@ -43,7 +55,7 @@ public final class Aggregates implements Serializable {
     public Accumulator[] create() {
         Accumulator[] totals = new Accumulator[aggregates.length];
         for (int i = 0; i < totals.length; i++) {
-            totals[i] = aggregates[i].function().create(aggregates[i].input());
+            totals[i] = aggregates[i].function().create(aggregates[i].input(), timed);
         }
         return totals;
     }
@@ -62,7 +74,7 @@ public final class Aggregates implements Serializable {
     public void export(
             Accumulator[] totals, @Nullable Object[] row, int start, KeyContext context) {
         for (int i = 0; i < totals.length; i++) {
-            row[start + i] = totals[i].result();
+            row[start + i] = totals[i].result(context);
             if (row[start + i] == null && totals[i].overflowed()) {
                 context.warn(aggregates[i].overflowWarning());
             }
@@ -91,6 +103,28 @@ public final class Aggregates implements Serializable {
         for (int i = 0; i < into.length; i++) {
             into[i].merge(from[i]);
         }
+    }
+
+    public static void settle(Accumulator[] totals, KeyContext context) {
+        for (Accumulator total : totals) {
+            total.settle(context);
+        }
+    }
+
+    public static void free(Accumulator[] totals, KeyContext context) {
+        for (Accumulator total : totals) {
+            total.free(context);
+        }
+    }
+
+    /** Whether a merge of any number of totals is as small as one. */
+    public boolean haveFixedSize() {
+        return list().stream()
+                .map(Aggregate::function)
+                .noneMatch(
+                        function ->
+                                function == Aggregator.COUNT_DISTINCT
+                                        || function == Aggregator.COLLECT);
     }
 
     public static void write(Accumulator[] totals, BytesOut out) {

@@ -18,9 +18,6 @@ public enum Aggregator {
     FIRST,
     LAST;
 
-    /** The most values that {@code count_distinct} tells apart for one result. */
-    public static final int MAX_DISTINCT = 1_000_000;
-
     /** The most values that {@code collect} lists for one result. */
     public static final int MAX_COLLECTED = 100_000;
 
@@ -57,7 +54,7 @@ public enum Aggregator {
         };
     }
 
-    public Accumulator create(Type input) {
+    public Accumulator create(Type input, boolean timed) {
         boolean exact = input.kind() != Type.Kind.DOUBLE;
         return switch (this) {
             case COUNT -> new Count();
@@ -71,14 +68,14 @@ public enum Aggregator {
             case PRODUCT -> exact ? new ExactProduct(input.scale()) : new DoubleProduct();
             case COUNT_DISTINCT -> new Distinct();
             case COLLECT -> new Collect();
-            case FIRST -> new ByTime(-1);
-            case LAST -> new ByTime(1);
+            case FIRST -> new ByTime(-1, timed);
+            case LAST -> new ByTime(1, timed);
         };
     }
 
     String limit() {
         return switch (this) {
-            case COUNT_DISTINCT -> MAX_DISTINCT + " different values";
+            case COUNT_DISTINCT -> "a million different values, under Weir 0.1.0";
             case COLLECT -> MAX_COLLECTED + " values";
             case PRODUCT -> MAX_PRODUCT_DIGITS + " digits, or the range of a DOUBLE";
             default -> "the range of a DOUBLE";

@@ -10,15 +10,22 @@ import org.jspecify.annotations.Nullable;
 final class ByTime implements Accumulator {
 
     private final int sign;
+
+    /**
+     * The time of a topic's record, which a row without one of its own carries, is no event time.
+     */
+    private final boolean timed;
+
     private @Nullable Placed best;
 
-    ByTime(int sign) {
+    ByTime(int sign, boolean timed) {
         this.sign = sign;
+        this.timed = timed;
     }
 
     @Override
     public void add(Object value, Event row) {
-        offer(Placed.at(row.time(), row, value));
+        offer(Placed.at(timed ? row.time() : 0, row, value));
     }
 
     @Override
@@ -52,6 +59,17 @@ final class ByTime implements Accumulator {
 
     @Override
     public void read(BytesIn in) {
-        best = in.readBoolean() ? Placed.read(in) : null;
+        if (in.readBoolean()) {
+            Placed stored = Placed.read(in);
+            best =
+                    timed
+                            ? stored
+                            : new Placed(
+                                    0,
+                                    stored.partition(),
+                                    stored.offset(),
+                                    stored.place(),
+                                    stored.value());
+        }
     }
 }

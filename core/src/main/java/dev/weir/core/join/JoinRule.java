@@ -9,9 +9,10 @@ import dev.weir.core.rule.Figure;
 import dev.weir.core.rule.KeyContext;
 import dev.weir.core.rule.Page;
 import dev.weir.core.rule.Rule;
+import dev.weir.core.rule.Timeline;
 import java.time.ZoneId;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,11 +35,11 @@ public final class JoinRule implements Rule<Event> {
     private static final long SHORTEST_PAGE = 1_000;
 
     private static final class Rows implements Page {
-        final Side left = new Side();
-        final Side right = new Side();
+        final Timeline<Stored> left = new Timeline<>(Stored.ITEMS);
+        final Timeline<Stored> right = new Timeline<>(Stored.ITEMS);
         long due;
 
-        Side side(boolean isLeft) {
+        Timeline<Stored> side(boolean isLeft) {
             return isLeft ? left : right;
         }
 
@@ -96,41 +97,51 @@ public final class JoinRule implements Rule<Event> {
         } else {
             context.use(row);
         }
-        boolean matched = !context.key().hasNull() && match(left, row, context);
-        Side.Stored stored = new Side.Stored(row, late || matched);
+        Stored stored = new Stored(row, late);
+        if (!context.key().hasNull()) {
+            match(left, stored, context);
+        }
         if (bounds.expiry(left, row.time()) < context.watermark()) {
             expire(left, stored, context);
             return;
         }
         long id = pageOf(left, row.time());
         Rows page = context.get(id) instanceof Rows found ? found : new Rows();
-        page.side(left).add(stored);
+        page.side(left).add(stored, 2 * id + (left ? 0 : 1), context);
         store(id, page, context);
     }
 
-    private boolean match(boolean left, Event row, KeyContext context) {
-        long from = bounds.earliestPartner(left, row.time());
-        long to = bounds.latestPartner(left, row.time());
-        boolean matched = false;
+    private void match(boolean left, Stored arrived, KeyContext context) {
+        long from = bounds.earliestPartner(left, arrived.row.time());
+        long to = bounds.latestPartner(left, arrived.row.time());
         for (long id = pageOf(!left, from); id <= pageOf(!left, to); id++) {
-            if (!(context.get(id) instanceof Rows page)) {
-                continue;
-            }
-            for (Side.Stored partner : page.side(!left).between(from, to)) {
-                if (row.stamp() <= bounds.expiry(!left, partner.row.time())
-                        && partner.row.stamp() <= bounds.expiry(left, row.time())) {
-                    Event leftRow = left ? row : partner.row;
-                    Event rightRow = left ? partner.row : row;
-                    emit(leftRow, rightRow, spec.timeOfPair(leftRow, rightRow), context);
-                    matched = true;
-                    if (!partner.settled) {
-                        partner.settled = true;
-                        context.put(id, page);
-                    }
-                }
+            if (context.get(id) instanceof Rows page
+                    && page.side(!left)
+                            .visit(
+                                    from,
+                                    to,
+                                    partner -> pair(left, arrived, partner, context),
+                                    context)) {
+                context.put(id, page);
             }
         }
-        return matched;
+    }
+
+    /**
+     * Sends the pair if neither came after the other had expired. True if that settles the partner.
+     */
+    private boolean pair(boolean left, Stored arrived, Stored partner, KeyContext context) {
+        if (arrived.row.stamp() > bounds.expiry(!left, partner.row.time())
+                || partner.row.stamp() > bounds.expiry(left, arrived.row.time())) {
+            return false;
+        }
+        Event leftRow = left ? arrived.row : partner.row;
+        Event rightRow = left ? partner.row : arrived.row;
+        emit(leftRow, rightRow, spec.timeOfPair(leftRow, rightRow), context);
+        boolean settles = !partner.settled;
+        arrived.settled = true;
+        partner.settled = true;
+        return settles;
     }
 
     @Override
@@ -140,12 +151,13 @@ public final class JoinRule implements Rule<Event> {
         for (boolean left : new boolean[] {true, false}) {
             long oldestKept =
                     context.ended() ? Time.END : context.watermark() - bounds.expiry(left, 0);
-            page.side(left).removeBefore(oldestKept, stored -> expire(left, stored, context));
+            page.side(left)
+                    .removeBefore(oldestKept, stored -> expire(left, stored, context), context);
         }
         store(id, page, context);
     }
 
-    private void expire(boolean left, Side.Stored stored, KeyContext context) {
+    private void expire(boolean left, Stored stored, KeyContext context) {
         if (stored.settled) {
             return;
         }
@@ -171,10 +183,8 @@ public final class JoinRule implements Rule<Event> {
         }
     }
 
-    private long dueOf(boolean left, Side side) {
-        return side.all().isEmpty()
-                ? Time.END
-                : bounds.expiry(left, side.all().get(0).row.time()) + 1;
+    private long dueOf(boolean left, Timeline<Stored> side) {
+        return side.firstTime() == Time.END ? Time.END : bounds.expiry(left, side.firstTime()) + 1;
     }
 
     @Override
@@ -189,27 +199,32 @@ public final class JoinRule implements Rule<Event> {
 
     @Override
     public Page read(long id, BytesIn in) {
+        if (id >= Page.FIRST_PART) {
+            return Timeline.readPart(Stored.ITEMS, in);
+        }
         Rows page = new Rows();
         page.due = in.readLong();
-        page.left.read(in);
-        page.right.read(in);
+        page.left.read(in.readLong(), in);
+        page.right.read(in.readLong(), in);
         return page;
     }
 
     @Override
     public List<String> describe(long id, Page page, ZoneId zone) {
-        List<String> lines = new ArrayList<>();
-        for (boolean left : new boolean[] {true, false}) {
-            for (Side.Stored stored : ((Rows) page).side(left).all()) {
-                lines.add(
-                        (left ? "left" : "right")
-                                + " row of "
-                                + Time.format(stored.row.time(), zone)
-                                + (stored.settled ? "" : ", no partner yet,")
-                                + " until "
-                                + Time.format(bounds.expiry(left, stored.row.time()), zone));
-            }
-        }
-        return lines;
+        Stream<?> rows =
+                page instanceof Rows both
+                        ? Stream.concat(both.left.inline().stream(), both.right.inline().stream())
+                        : ((Timeline.Part<?>) page).items().stream();
+        return rows.map(stored -> describe((Stored) stored, zone)).toList();
+    }
+
+    private String describe(Stored stored, ZoneId zone) {
+        boolean left = !stored.row.isSecond();
+        return (left ? "left" : "right")
+                + " row of "
+                + Time.format(stored.row.time(), zone)
+                + (stored.settled ? "" : ", no partner yet,")
+                + " until "
+                + Time.format(bounds.expiry(left, stored.row.time()), zone);
     }
 }

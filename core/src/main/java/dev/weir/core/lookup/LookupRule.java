@@ -14,14 +14,12 @@ import dev.weir.core.rule.Figure;
 import dev.weir.core.rule.KeyContext;
 import dev.weir.core.rule.Page;
 import dev.weir.core.rule.Rule;
+import dev.weir.core.rule.Timeline;
 import java.io.Serializable;
 import java.time.ZoneId;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
-import java.util.NavigableMap;
 import java.util.Objects;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,48 +39,16 @@ public record LookupRule(
      * @param versioned whether it has a time, and a row sees the version of its own time
      * @param live whether it is a topic, where a repeated key is an ordinary update
      * @param growing whether versions may still come after it is loaded
+     * @param reach how far behind its stamp a row can still count in a later step, and so how long
+     *     a version is kept once it has been replaced; {@link Time#FOREVER} unless it is growing
      */
-    public record Table(boolean versioned, boolean live, boolean growing) implements Serializable {}
+    public record Table(boolean versioned, boolean live, boolean growing, long reach)
+            implements Serializable {}
 
     private static final long VERSIONS = 0;
 
     /** Above every id of 0.1.0, which made them of positions, and still due before START. */
     private static final long FIRST_WAITING = 1L << 61;
-
-    /** By the time from which each holds. A deleted version has no values. */
-    private static final class Versions implements Page {
-        final NavigableMap<Long, Placed> byTime = new TreeMap<>();
-        long weight = 72;
-
-        @Nullable Placed put(Placed version) {
-            Placed replaced = byTime.put(version.time(), version);
-            weight += weightOf(version) - (replaced == null ? 0 : weightOf(replaced));
-            return replaced;
-        }
-
-        private static long weightOf(Placed version) {
-            return 128L
-                    + (version.value() instanceof List<?> values
-                            ? Values.weight(values.toArray())
-                            : 0);
-        }
-
-        @Override
-        public long due() {
-            return Time.END;
-        }
-
-        @Override
-        public long weight() {
-            return weight;
-        }
-
-        @Override
-        public void write(BytesOut out) {
-            out.writeLong(byTime.size());
-            byTime.values().forEach(version -> version.write(out));
-        }
-    }
 
     private record Waiting(Event row, long due) implements Page {
         @Override
@@ -114,7 +80,7 @@ public record LookupRule(
             long stamp = Math.max(row.time(), context.stampOf(row));
             context.put(
                     FIRST_WAITING + context.ticket(), new Waiting(row.withStamp(stamp), stamp + 1));
-        } else if (context.watermark() < Time.START) {
+        } else if (context.isLoading()) {
             long id = FIRST_WAITING + context.ticket();
             context.put(id, new Waiting(row, Time.NONE + id));
         } else {
@@ -151,32 +117,62 @@ public record LookupRule(
         List<@Nullable Object> taken =
                 entry.isRow() ? Arrays.asList(Values.select(entry.values(), take)) : null;
         Placed version = Placed.at(table.versioned ? entry.time() : 0, entry, taken);
-        Placed replaced = versions.put(version);
+        Placed replaced = versions.put(version, context);
         if (replaced != null && !table.live && !entry.isChange()) {
             context.warn("a key repeats in " + enrichment.table() + ", and its last row is used");
             if (replaced.compareTo(version) > 0) {
                 // A stream's rows come from several subtasks, in any order.
-                versions.put(replaced);
+                versions.put(replaced, context);
             }
         }
+        store(versions, context);
+    }
+
+    private void store(Versions versions, KeyContext context) {
+        long replacedAt =
+                table.reach == Time.FOREVER
+                        ? Time.END
+                        : versions.byTime.timeAfter(versions.byTime.firstTime(), context);
+        versions.due = replacedAt == Time.END ? Time.END : Time.passing(replacedAt, table.reach);
         context.put(VERSIONS, versions);
     }
 
     @Override
     public void onDue(long id, Page page, long now, KeyContext context) {
+        if (page instanceof Versions versions) {
+            versions.byTime.removeBefore(
+                    requireNonNull(versions.byTime.floor(now - 1 - table.reach, context)).time(),
+                    freed -> {},
+                    context);
+            store(versions, context);
+            return;
+        }
         context.remove(id);
         enrich(((Waiting) page).row, context);
     }
 
     private void enrich(Event row, KeyContext context) {
-        Map.Entry<Long, Placed> version =
-                context.get(VERSIONS) instanceof Versions versions
-                        ? versions.byTime.floorEntry(table.versioned ? row.time() : 0)
-                        : null;
+        Versions versions = (Versions) context.get(VERSIONS);
+        // By the stamp, and not by whether the version happens to be freed yet.
+        if (versions != null
+                && table.reach != Time.FOREVER
+                && versions.byTime.timeAfter(row.time(), context) <= row.stamp() - table.reach) {
+            context.late(
+                    row,
+                    row.stamp(),
+                    "it is too late for the next step, and its version of "
+                            + enrichment.table()
+                            + " has been freed");
+            return;
+        }
+        Placed version =
+                versions == null
+                        ? null
+                        : versions.byTime.floor(table.versioned ? row.time() : 0, context);
         Event enriched =
                 enrichment.apply(
                         row,
-                        version != null && version.getValue().value() instanceof List<?> taken
+                        version != null && version.value() instanceof List<?> taken
                                 ? taken.toArray()
                                 : null);
         if (enriched.isRow()) {
@@ -191,22 +187,23 @@ public record LookupRule(
 
     @Override
     public Page read(long id, BytesIn in) {
-        if (id != VERSIONS) {
-            return new Waiting(Event.read(in), in.readLong());
+        if (id >= Page.FIRST_PART) {
+            return Timeline.readPart(Versions.ITEMS, in);
         }
-        Versions versions = new Versions();
-        for (int left = in.readInt(); left > 0; left--) {
-            versions.put(Placed.read(in));
-        }
-        return versions;
+        return id == VERSIONS ? Versions.read(in) : new Waiting(Event.read(in), in.readLong());
     }
 
     @Override
     public List<String> describe(long id, Page page, ZoneId zone) {
-        if (!(page instanceof Versions versions)) {
+        if (page instanceof Waiting) {
             return List.of("a row that waits for the table");
         }
-        return versions.byTime.values().stream()
+        List<?> versions =
+                page instanceof Versions all
+                        ? all.byTime.inline()
+                        : ((Timeline.Part<?>) page).items();
+        return versions.stream()
+                .map(Placed.class::cast)
                 .map(
                         version ->
                                 Objects.requireNonNullElse(version.value(), "deleted")

@@ -37,7 +37,9 @@ public record Event(
         UNMATCHED,
         /** A Kafka record without a value. */
         TOMBSTONE,
-        REJECTED
+        REJECTED,
+        /** No record, but the number of offsets that were deleted before they could be read. */
+        GAP
     }
 
     /** Breaks ties in event time. */
@@ -50,8 +52,10 @@ public record Event(
     private static final Status[] STATUSES = Status.values();
     private static final Change[] CHANGES = Change.values();
 
-    /** The stored flags: whether raw text and a reason follow, two bits of status, and this. */
+    /** The stored flags: whether raw text and a reason follow, two bits of status, and these. */
     private static final int DERIVED = 8;
+
+    private static final int IS_GAP = 16;
 
     public static Event row(
             int origin,
@@ -94,6 +98,10 @@ public record Event(
                 null,
                 Change.APPEND,
                 null);
+    }
+
+    public static Event gap(int partition, long offset, long length) {
+        return record(partition, offset, 0, new Object[] {length}, Status.GAP, null);
     }
 
     /** A derived row that never changes. */
@@ -237,7 +245,9 @@ public record Event(
         out.writeLong(time - stamp);
         out.writeValues(values);
         out.writeLong(
-                status.ordinal() * 2L + (annotated ? 1 : 0) + (identity == null ? 0 : DERIVED));
+                (status == Status.GAP ? IS_GAP : status.ordinal() * 2L)
+                        + (annotated ? 1 : 0)
+                        + (identity == null ? 0 : DERIVED));
         if (annotated) {
             out.writeValue(raw);
             out.writeValue(reason);
@@ -259,8 +269,9 @@ public record Event(
         boolean annotated = flags % 2 == 1;
         byte[] raw = annotated ? (byte[]) in.readValue() : null;
         String reason = annotated ? (String) in.readValue() : null;
-        Change change = flags < DERIVED ? Change.APPEND : CHANGES[in.readInt()];
-        Identity identity = flags < DERIVED ? null : Identity.read(in);
+        boolean derived = (flags & DERIVED) != 0;
+        Change change = derived ? CHANGES[in.readInt()] : Change.APPEND;
+        Identity identity = derived ? Identity.read(in) : null;
         return new Event(
                 origin,
                 partition,
@@ -268,7 +279,7 @@ public record Event(
                 time,
                 stamp,
                 values,
-                STATUSES[flags % DERIVED / 2],
+                flags == IS_GAP ? Status.GAP : STATUSES[flags % DERIVED / 2],
                 raw,
                 reason,
                 change,

@@ -44,6 +44,14 @@ public record Lineage(List<Lane> lanes) implements Serializable {
                     .collect(joining(", ", "[", "]"));
         }
 
+        /** Also what no output could store: the character zero, and half a surrogate pair. */
+        private static String escaped(int point) {
+            if (!Values.isStorable(point)) {
+                return "\\u%04x".formatted(point);
+            }
+            return (point == '"' || point == '\\' ? "\\" : "") + Character.toString(point);
+        }
+
         private String text(@Nullable Object value, Type type) {
             if (value instanceof List<?> list) {
                 return list.stream()
@@ -51,7 +59,7 @@ public record Lineage(List<Lane> lanes) implements Serializable {
                         .collect(joining(", ", "[", "]"));
             }
             if (value instanceof String text) {
-                return '"' + text.replace("\\", "\\\\").replace("\"", "\\\"") + '"';
+                return text.codePoints().mapToObj(Keyed::escaped).collect(joining("", "\"", "\""));
             }
             return value == null ? "null" : Values.text(value, type, zone);
         }

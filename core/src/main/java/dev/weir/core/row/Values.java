@@ -73,6 +73,14 @@ public final class Values {
                 : Objects.hashCode(value);
     }
 
+    /**
+     * Whether text in a database can hold a code point. It cannot hold zero, nor half a surrogate
+     * pair.
+     */
+    public static boolean isStorable(int point) {
+        return point != 0 && Character.getType(point) != Character.SURROGATE;
+    }
+
     /** Roughly the bytes that a value takes on the heap. */
     public static int weight(@Nullable Object value) {
         if (value instanceof String text) {

@@ -21,6 +21,14 @@ public interface KeyContext {
         return Math.max(row.stamp(), watermark());
     }
 
+    /**
+     * Whether an input has sent no watermark since the job last started, as a table that is
+     * loading.
+     */
+    default boolean isLoading() {
+        return watermark() < Time.START;
+    }
+
     /** Whether the input has ended, which closes every window but expires no key. */
     default boolean ended() {
         return watermark() == Time.END;
@@ -32,6 +40,11 @@ public interface KeyContext {
     void put(long id, Page page);
 
     void remove(long id);
+
+    /**
+     * Says that the rule no longer holds a page, so that one call may visit more than fit the heap.
+     */
+    default void release(long id) {}
 
     /**
      * Sends a row that the rule has derived. Its time is never behind what {@link Rule#hold}

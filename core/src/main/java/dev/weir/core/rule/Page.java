@@ -9,6 +9,12 @@ import dev.weir.core.row.Time;
  */
 public interface Page {
 
+    /**
+     * Pages with ids from here on are parts of a structure that another page owns, and never fall
+     * due.
+     */
+    long FIRST_PART = 1L << 62;
+
     /** The watermark at which {@link Rule#onDue} is to be called, or {@link Time#END} for never. */
     long due();
 

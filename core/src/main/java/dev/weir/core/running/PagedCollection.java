@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.aggregate.Aggregate;
 import dev.weir.core.aggregate.Aggregator;
+import dev.weir.core.aggregate.SpilledSet;
 import dev.weir.core.row.BytesIn;
 import dev.weir.core.row.BytesOut;
 import dev.weir.core.row.Time;
@@ -25,6 +26,13 @@ final class PagedCollection {
 
     private static final int LIST_CHUNK = 256;
     private static final int SET_CHUNK_BITS = 10;
+    private static final int MAX_IN_CHUNKS = 4 << SET_CHUNK_BITS;
+
+    /** Only state of 0.1.0 has a set of more. */
+    private static final int OVERFLOWED_SET = 1_000_000;
+
+    /** Stored as the size when a {@link SpilledSet} follows. */
+    private static final int SPILLED = -1;
 
     private static final class Chunk implements Page {
         final Collection<Object> values;
@@ -63,6 +71,9 @@ final class PagedCollection {
     /** One past the limit once it has overflowed, after which nothing is kept. */
     private int size;
 
+    /** What a set moves to once its chunks are no longer small. */
+    private @Nullable SpilledSet spilled;
+
     PagedCollection(int number, boolean distinct) {
         this.number = number;
         this.distinct = distinct;
@@ -85,6 +96,13 @@ final class PagedCollection {
         if (value == null || overflowed()) {
             return;
         }
+        if (distinct && spilled == null && size >= MAX_IN_CHUNKS) {
+            spill(context);
+        }
+        if (spilled != null) {
+            spilled.add(value, context);
+            return;
+        }
         int index =
                 distinct
                         ? (Values.stableHash(value) * 0x9E3779B9)
@@ -101,16 +119,29 @@ final class PagedCollection {
         }
     }
 
+    private void spill(KeyContext context) {
+        SpilledSet set = SpilledSet.create(number, context);
+        chunks.stream()
+                .forEach(
+                        index -> {
+                            chunk(index, context).values.forEach(value -> set.add(value, context));
+                            context.remove(pageId(index));
+                        });
+        chunks.clear();
+        size = 0;
+        spilled = set;
+    }
+
     private Chunk chunk(int index, KeyContext context) {
         return (Chunk) requireNonNull(context.get(pageId(index)));
     }
 
     private boolean overflowed() {
-        return size > (distinct ? Aggregator.MAX_DISTINCT : Aggregator.MAX_COLLECTED);
+        return size > (distinct ? OVERFLOWED_SET : Aggregator.MAX_COLLECTED);
     }
 
-    int size() {
-        return size;
+    long size() {
+        return spilled == null ? size : spilled.size();
     }
 
     /** Null only if it has overflowed. */
@@ -119,7 +150,7 @@ final class PagedCollection {
             return null;
         }
         if (distinct) {
-            return (long) size;
+            return size();
         }
         List<Object> list = new ArrayList<>(size);
         chunks.stream().forEach(index -> list.addAll(chunk(index, context).values));
@@ -127,18 +158,31 @@ final class PagedCollection {
     }
 
     void clear(KeyContext context) {
+        if (spilled != null) {
+            spilled.free(context);
+        }
         chunks.stream().forEach(index -> context.remove(pageId(index)));
         chunks.clear();
     }
 
     void write(BytesOut out) {
+        if (spilled != null) {
+            out.writeLong(SPILLED);
+            spilled.write(out);
+            return;
+        }
         out.writeLong(size);
         out.writeBytes(chunks.toByteArray());
     }
 
     void read(BytesIn in) {
-        size = in.readInt();
-        chunks.or(BitSet.valueOf(in.readBytes()));
+        int stored = in.readInt();
+        if (stored == SPILLED) {
+            spilled = SpilledSet.read(in);
+        } else {
+            size = stored;
+            chunks.or(BitSet.valueOf(in.readBytes()));
+        }
     }
 
     static Page readChunk(BytesIn in, boolean distinct) {

@@ -3,6 +3,7 @@ package dev.weir.core.running;
 import dev.weir.core.aggregate.Aggregate;
 import dev.weir.core.aggregate.Aggregates;
 import dev.weir.core.aggregate.Aggregator;
+import dev.weir.core.aggregate.SpilledSet;
 import dev.weir.core.row.BytesIn;
 import dev.weir.core.row.Change;
 import dev.weir.core.row.Event;
@@ -46,11 +47,7 @@ public final class RunningRule implements Rule<Event> {
         this.key = key;
         this.keep = keep;
         this.all = aggregates;
-        this.scalars =
-                new Aggregates(
-                        aggregates.list().stream()
-                                .filter(aggregate -> !PagedCollection.serves(aggregate))
-                                .toList());
+        this.scalars = aggregates.only(aggregate -> !PagedCollection.serves(aggregate));
         this.collections =
                 aggregates.list().stream()
                         .filter(PagedCollection::serves)
@@ -182,6 +179,9 @@ public final class RunningRule implements Rule<Event> {
 
     @Override
     public Page read(long id, BytesIn in) {
+        if (id >= Page.FIRST_PART) {
+            return SpilledSet.readBucket(in);
+        }
         if (id != TOTALS) {
             return PagedCollection.readChunk(in, isDistinct(PagedCollection.numberOf(id)));
         }

@@ -10,8 +10,29 @@ public final class BadValue extends Exception {
     private static final long serialVersionUID = 1L;
     private static final int MAX_SHOWN = 60;
 
+    private final boolean passing;
+
     public BadValue(String message) {
+        this(message, false);
+    }
+
+    private BadValue(String message, boolean passing) {
         super(message, null, false, false);
+        this.passing = passing;
+    }
+
+    /** A server's silence, which may end without any edit. */
+    public static BadValue passing(String message) {
+        return new BadValue(message, true);
+    }
+
+    public boolean isPassing() {
+        return passing;
+    }
+
+    /** The same, with the place in front. */
+    public BadValue at(String place) {
+        return new BadValue(place + ": " + reason(), passing);
     }
 
     /** For example {@code 'abc' is not a BIGINT}. Long text is cut. */

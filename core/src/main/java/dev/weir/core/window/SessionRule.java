@@ -2,6 +2,7 @@ package dev.weir.core.window;
 
 import dev.weir.core.aggregate.Accumulator;
 import dev.weir.core.aggregate.Aggregates;
+import dev.weir.core.aggregate.SpilledSet;
 import dev.weir.core.row.BytesIn;
 import dev.weir.core.row.Event;
 import dev.weir.core.row.Key;
@@ -119,6 +120,7 @@ public final class SessionRule implements Rule<Event> {
         }
         totals = totals == null ? results.aggregates().create() : totals;
         results.aggregates().add(totals, row);
+        Aggregates.settle(totals, context);
         if (end < stamp) {
             results.onResult(start, end, totals, ++revision, context);
         }
@@ -134,6 +136,7 @@ public final class SessionRule implements Rule<Event> {
         }
         while ((session = page.firstSent()) != null && session.end() + lateness < watermark) {
             page.remove(session);
+            Aggregates.free(session.totals(), context);
             page.goneUntil = session.end();
         }
         if (page.goneUntil + gap + lateness < watermark) {
@@ -169,12 +172,14 @@ public final class SessionRule implements Rule<Event> {
 
     @Override
     public Page read(long id, BytesIn in) {
-        return Sessions.read(in, results.aggregates());
+        return id == PAGE ? Sessions.read(in, results.aggregates()) : SpilledSet.readBucket(in);
     }
 
     @Override
     public List<String> describe(long id, Page stored, ZoneId zone) {
-        Sessions page = (Sessions) stored;
+        if (!(stored instanceof Sessions page)) {
+            return List.of();
+        }
         Stream<String> sessions = page.all().map(session -> describe(session, zone));
         return Stream.concat(sessions, page.held.describe(zone)).toList();
     }

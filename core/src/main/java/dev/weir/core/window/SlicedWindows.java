@@ -87,7 +87,7 @@ public final class SlicedWindows implements Serializable {
             long id = Math.floorDiv(from, windowsPerPage);
             long to = Math.min(last, (id + 1) * windowsPerPage - 1);
             Slices page = context.get(id) instanceof Slices stored ? stored : new Slices();
-            page.add(from, to, to == last ? totals : copy(totals));
+            page.add(from, to, to == last ? totals : copy(totals), context);
             long waiting = grid.firstOpen(from, context.watermark(), 0);
             for (long window = from; window < waiting && window <= to; window++) {
                 send(page, window, listener, context);
@@ -107,7 +107,7 @@ public final class SlicedWindows implements Serializable {
             send(page, page.next, listener, context);
             page.next = page.firstCoveredFrom(page.next + 1);
         }
-        page.freeBelow(grid.first(now - lateness));
+        page.freeBelow(grid.first(now - lateness), context);
         store(id, page, context);
     }
 
@@ -117,23 +117,10 @@ public final class SlicedWindows implements Serializable {
             listener.onResult(
                     grid.start(window),
                     grid.end(window),
-                    totalsOf(page, window),
+                    page.totalsOf(window, aggregates),
                     revision,
                     context);
         }
-    }
-
-    private Accumulator[] totalsOf(Slices page, long window) {
-        if (page.size() == 1) {
-            return page.get(0).totals();
-        }
-        Accumulator[] totals = aggregates.create();
-        for (int i = 0; i < page.size() && page.get(i).first() <= window; i++) {
-            if (page.get(i).last() >= window) {
-                Aggregates.merge(totals, page.get(i).totals());
-            }
-        }
-        return totals;
     }
 
     private Accumulator[] copy(Accumulator[] totals) {
@@ -174,7 +161,7 @@ public final class SlicedWindows implements Serializable {
                         WindowResults.describe(
                                 grid.start(window),
                                 grid.end(window),
-                                aggregates.describe(totalsOf(page, window), zone),
+                                aggregates.describe(page.totalsOf(window, aggregates), zone),
                                 window < page.next,
                                 zone));
             }

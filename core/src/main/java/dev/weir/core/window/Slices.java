@@ -4,6 +4,7 @@ import dev.weir.core.aggregate.Accumulator;
 import dev.weir.core.aggregate.Aggregates;
 import dev.weir.core.row.BytesIn;
 import dev.weir.core.row.BytesOut;
+import dev.weir.core.rule.KeyContext;
 import dev.weir.core.rule.Page;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,6 +22,9 @@ final class Slices implements Page {
         }
     }
 
+    /** Up to this many are merged anew for each window. */
+    private static final int FEW = 8;
+
     /** The first window that has rows and has not left, or {@code Long.MAX_VALUE}. */
     long next = Long.MAX_VALUE;
 
@@ -28,6 +32,9 @@ final class Slices implements Page {
 
     private final List<Slice> slices = new ArrayList<>(1);
     private long sliceWeight;
+
+    /** Not stored: it is made again when it is needed. */
+    private @Nullable Sweep sweep;
 
     /** By window, for those that have left and are still open. Null while there are none. */
     private @Nullable NavigableMap<Long, Long> revisions;
@@ -40,7 +47,10 @@ final class Slices implements Page {
         return slices.get(index);
     }
 
-    void add(long first, long last, Accumulator[] totals) {
+    void add(long first, long last, Accumulator[] totals, KeyContext context) {
+        if (sweep != null && first <= sweep.window()) {
+            sweep = null;
+        }
         // Rows are mostly the newest, so the search starts at the end.
         int at = slices.size();
         while (at > 0 && isAfter(slices.get(at - 1), first, last)) {
@@ -50,12 +60,37 @@ final class Slices implements Page {
         if (before != null && before.first == first && before.last == last) {
             sliceWeight -= before.weight();
             Aggregates.merge(before.totals, totals);
+            Aggregates.settle(before.totals, context);
             sliceWeight += before.weight();
         } else {
-            Slice slice = new Slice(first, last, totals);
-            slices.add(at, slice);
-            sliceWeight += slice.weight();
+            Aggregates.settle(totals, context);
+            insert(at, new Slice(first, last, totals));
         }
+    }
+
+    private void insert(int index, Slice slice) {
+        slices.add(index, slice);
+        sliceWeight += slice.weight();
+    }
+
+    /** The merge of the slices that cover a window. It must not be changed or kept. */
+    Accumulator[] totalsOf(long window, Aggregates aggregates) {
+        if (slices.size() == 1) {
+            return slices.get(0).totals;
+        }
+        if (slices.size() > FEW && aggregates.haveFixedSize()) {
+            if (sweep == null || !sweep.moveTo(window, slices)) {
+                sweep = new Sweep(window, slices, aggregates);
+            }
+            return sweep.totals();
+        }
+        Accumulator[] totals = aggregates.create();
+        for (int i = 0; i < slices.size() && slices.get(i).first <= window; i++) {
+            if (slices.get(i).last >= window) {
+                Aggregates.merge(totals, slices.get(i).totals);
+            }
+        }
+        return totals;
     }
 
     private static boolean isAfter(Slice slice, long first, long last) {
@@ -84,9 +119,10 @@ final class Slices implements Page {
     }
 
     /** Frees the leading slices that only windows below this one need. */
-    void freeBelow(long window) {
+    void freeBelow(long window, KeyContext context) {
         int closed = 0;
         while (closed < slices.size() && slices.get(closed).last < window) {
+            Aggregates.free(slices.get(closed).totals, context);
             sliceWeight -= slices.get(closed++).weight();
         }
         slices.subList(0, closed).clear();
@@ -102,7 +138,9 @@ final class Slices implements Page {
 
     @Override
     public long weight() {
-        return 96 + sliceWeight + (revisions == null ? 0 : 80L * revisions.size());
+        return 96
+                + (sweep == null ? 1 : 2) * sliceWeight
+                + (revisions == null ? 0 : 80L * revisions.size());
     }
 
     @Override
@@ -130,7 +168,7 @@ final class Slices implements Page {
         page.due = in.readLong();
         for (int left = in.readInt(); left > 0; left--) {
             long first = in.readLong();
-            page.add(first, first + in.readLong(), aggregates.read(in));
+            page.insert(page.size(), new Slice(first, first + in.readLong(), aggregates.read(in)));
         }
         int sent = in.readInt();
         if (sent > 0) {

@@ -1,6 +1,7 @@
 package dev.weir.core.window;
 
 import dev.weir.core.aggregate.Aggregates;
+import dev.weir.core.aggregate.SpilledSet;
 import dev.weir.core.row.BytesIn;
 import dev.weir.core.row.Key;
 import dev.weir.core.rule.Figure;
@@ -88,11 +89,11 @@ public final class WindowRule implements Rule<WindowInput> {
 
     @Override
     public Page read(long id, BytesIn in) {
-        return windows.read(in);
+        return id < Page.FIRST_PART ? windows.read(in) : SpilledSet.readBucket(in);
     }
 
     @Override
     public List<String> describe(long id, Page page, ZoneId zone) {
-        return windows.describe(page, zone);
+        return id < Page.FIRST_PART ? windows.describe(page, zone) : List.of();
     }
 }

@@ -23,14 +23,14 @@ class AggregatorTest {
 
     /** Adds each value to an accumulator of its own, stores that, and merges them all. */
     private static Accumulator merged(Aggregator function, Type type, List<?> values) {
-        Accumulator total = function.create(type);
+        Accumulator total = function.create(type, true);
         for (int i = 0; i < values.size(); i++) {
-            Accumulator one = function.create(type);
+            Accumulator one = function.create(type, true);
             one.add(values.get(i), Event.row(0, 0, i, 0, 0, new Object[0]));
             total.merge(one);
             BytesOut out = new BytesOut();
             total.write(out);
-            total = function.create(type);
+            total = function.create(type, true);
             total.read(new BytesIn(out.toArray()));
         }
         return total;
@@ -84,7 +84,8 @@ class AggregatorTest {
                         Arrays.stream(Aggregator.values())
                                 .map(
                                         function ->
-                                                String.valueOf(function.create(Type.INT).result())))
+                                                String.valueOf(
+                                                        function.create(Type.INT, true).result())))
                 .containsExactly(
                         "0", "null", "null", "null", "null", "null", "0", "[]", "null", "null");
     }

@@ -7,6 +7,7 @@ import dev.weir.format.ByteWindow;
 import dev.weir.format.EventMaker;
 import dev.weir.format.Layout;
 import dev.weir.format.RecordReader;
+import dev.weir.runtime.Halt;
 import dev.weir.wire.Codec;
 import java.io.IOException;
 import java.io.Reader;
@@ -57,6 +58,13 @@ record EventFormat(FileFeed feed, Layout layout, Feed.Reading reading)
     @Override
     public Reader<Event> restoreReader(Configuration config, FileSourceSplit split)
             throws IOException {
+        int number = InOrder.number(split);
+        Checksum planned = feed.parts().get(number).checksum();
+        if (planned != null && !planned.equals(Checksum.of(feed.path(number), planned.bytes()))) {
+            throw new Halt(
+                    feed.path(number)
+                            + " has changed since the job started, so it cannot go on in the middle of it. Put the old file back, or start without the old state");
+        }
         return createReader(config, split);
     }
 

@@ -8,6 +8,7 @@ import dev.weir.format.RowWriter;
 import dev.weir.format.csv.CsvRows;
 import dev.weir.format.json.JsonRows;
 import dev.weir.jobfile.Value;
+import dev.weir.runtime.Delivery;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.ZoneId;
@@ -17,11 +18,10 @@ import org.apache.flink.api.connector.sink2.Sink;
 import org.apache.flink.configuration.ReadableConfig;
 import org.apache.flink.connector.file.sink.FileSink;
 import org.apache.flink.core.fs.FSDataOutputStream;
-import org.apache.flink.streaming.api.functions.sink.filesystem.OutputFileConfig;
 import org.apache.flink.streaming.api.functions.sink.filesystem.bucketassigners.BasePathBucketAssigner;
 
 /** A folder of part files, which appear at checkpoints. A URI names any of Flink's file systems. */
-public record FileDestination(String folder, Format format) implements Destination {
+public record FileDestination(String folder, Format format) implements Destination, Delivery {
 
     public static FileDestination parse(Value file, Value format, Path jobFolder) {
         String folder =
@@ -72,13 +72,27 @@ public record FileDestination(String folder, Format format) implements Destinati
     }
 
     @Override
+    public Delivery delivery(Writing writing) {
+        return this;
+    }
+
+    @Override
+    public Place look() throws IOException {
+        org.apache.flink.core.fs.Path path = new org.apache.flink.core.fs.Path(folder);
+        if (!path.getFileSystem().exists(path)) {
+            return Place.GONE;
+        }
+        return path.getFileSystem().listStatus(path).length == 0 ? Place.EMPTY : Place.FILLED;
+    }
+
+    @Override
     public Sink<Event> sink(Writing writing) {
         return FileSink.forBulkFormat(
                         new org.apache.flink.core.fs.Path(folder),
                         new Parts(format, writing.output(), writing.zone()))
                 .withBucketAssigner(new BasePathBucketAssigner<>())
                 .withOutputFileConfig(
-                        new OutputFileConfig("part", format == Format.CSV ? ".csv" : ".jsonl"))
+                        new PartNames(folder, format == Format.CSV ? ".csv" : ".jsonl"))
                 .build();
     }
 

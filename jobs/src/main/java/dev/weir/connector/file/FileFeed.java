@@ -15,6 +15,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.connector.file.src.FileSource;
 import org.apache.flink.streaming.api.datastream.DataStreamSource;
@@ -24,14 +25,18 @@ import org.jspecify.annotations.Nullable;
 /** Files that are read in name order, as one partition. */
 public record FileFeed(String base, List<Part> parts) implements Feed, Positions {
 
-    /** A file, named relative to the base folder. */
-    public record Part(String name, Format format) implements Serializable {}
+    /**
+     * A file, named relative to the base folder. Its checksum is taken only for a job that is to
+     * run.
+     */
+    public record Part(String name, Format format, @Nullable Checksum checksum)
+            implements Serializable {}
 
     public static final FileFeed EMPTY = new FileFeed("", List.of());
 
     /** Lists the files, and checks that each has the declared columns. */
     public static FileFeed parse(
-            Value file, Value format, @Nullable Layout layout, Path jobFolder) {
+            Value file, Value format, @Nullable Layout layout, Path jobFolder, boolean toRun) {
         Path pattern = FileList.resolve(file, jobFolder);
         Format stated =
                 format.isPresent() ? Format.of(format.choice("format", Format.LABELS)) : null;
@@ -43,7 +48,11 @@ public record FileFeed(String base, List<Part> parts) implements Feed, Positions
                 current = name + ": ";
                 try (ByteWindow window = new ByteWindow(Files.newInputStream(path))) {
                     Format known = stated != null ? stated : Format.ofFile(name);
-                    Part part = new Part(name, known != null ? known : Format.ofContent(window));
+                    Part part =
+                            new Part(
+                                    name,
+                                    known != null ? known : Format.ofContent(window),
+                                    toRun ? Checksum.of(path, Long.MAX_VALUE) : null);
                     if (layout != null) {
                         part.format.open(window, layout, new EventMaker(layout, 0, false));
                     }
@@ -70,6 +79,19 @@ public record FileFeed(String base, List<Part> parts) implements Feed, Positions
         return names.size() == 1
                 ? "the file " + names.get(0)
                 : names.size() + " files (names " + Integer.toHexString(names.hashCode()) + ")";
+    }
+
+    @Override
+    public String content() {
+        List<Checksum> sums = parts.stream().map(Part::checksum).filter(Objects::nonNull).toList();
+        return sums.isEmpty()
+                ? ""
+                : sums.stream().mapToLong(Checksum::bytes).sum()
+                        + " bytes with the checksum "
+                        + Long.toHexString(
+                                sums.stream()
+                                        .mapToLong(Checksum::crc)
+                                        .reduce(0, (all, crc) -> 31 * all + crc));
     }
 
     @Override

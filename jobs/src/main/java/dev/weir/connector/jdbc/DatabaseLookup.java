@@ -13,6 +13,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import org.apache.flink.api.common.functions.OpenContext;
@@ -30,6 +31,9 @@ public final class DatabaseLookup extends RichAsyncFunction<Event, Event> {
     private static final int CONNECTIONS = 4;
     private static final long CONNECTION_WAIT_MILLIS = 2_000;
 
+    private static final int RETRIES = 5;
+    private static final long FIRST_DELAY_MILLIS = 250;
+
     private record Answer(@Nullable Object @Nullable [] taken) {}
 
     private final TableQuery query;
@@ -37,6 +41,7 @@ public final class DatabaseLookup extends RichAsyncFunction<Event, Event> {
     private final Enrichment enrichment;
     private final CacheSettings settings;
 
+    private transient volatile @Nullable Map<String, String> types;
     private transient HikariDataSource pool;
     private transient ExecutorService threads;
     private transient Cache<Key, Answer> cache;
@@ -58,6 +63,7 @@ public final class DatabaseLookup extends RichAsyncFunction<Event, Event> {
         config.setValidationTimeout(CONNECTION_WAIT_MILLIS / 2);
         config.setInitializationFailTimeout(-1);
         config.setReadOnly(true);
+        config.setConnectionInitSql(SqlTable.setZone(query.layout().zone()));
         pool = new HikariDataSource(config);
         threads = Executors.newFixedThreadPool(CONNECTIONS);
         cache =
@@ -82,10 +88,10 @@ public final class DatabaseLookup extends RichAsyncFunction<Event, Event> {
                 () -> {
                     try {
                         result.complete(
-                                List.of(enrichment.apply(row, ask(rowKey, row.time()).taken)));
+                                List.of(enrichment.apply(row, persist(rowKey, row.time()).taken)));
                     } catch (BadValue e) {
                         result.complete(List.of(row.rejected(e.reason())));
-                    } catch (SQLException | RuntimeException e) {
+                    } catch (SQLException | InterruptedException | RuntimeException e) {
                         result.completeExceptionally(
                                 new IOException(
                                         "the lookup in " + query.table().identity() + " failed",
@@ -94,12 +100,32 @@ public final class DatabaseLookup extends RichAsyncFunction<Event, Event> {
                 });
     }
 
+    /** The patience runs from the first failure, so that time in the queue does not count. */
+    private Answer persist(Key rowKey, long time)
+            throws SQLException, BadValue, InterruptedException {
+        for (int attempt = 0; ; attempt++) {
+            try {
+                return ask(rowKey, time);
+            } catch (SQLException e) {
+                if (attempt == RETRIES) {
+                    throw e;
+                }
+                Thread.sleep(FIRST_DELAY_MILLIS << attempt);
+            }
+        }
+    }
+
     private Answer ask(Key rowKey, long time) throws SQLException, BadValue {
         // A row just ahead in the queue may have asked for the same key.
         Answer answer = cache.getIfPresent(rowKey);
         if (answer == null) {
             try (Connection connection = pool.getConnection()) {
-                answer = new Answer(query.find(connection, rowKey, time));
+                Map<String, String> known = types;
+                if (known == null) {
+                    known = query.table().types(connection);
+                    types = known.isEmpty() ? null : known;
+                }
+                answer = new Answer(query.find(connection, known, rowKey, time));
             }
             if (settings.size() > 0
                     && !query.layout().hasTime()
@@ -108,13 +134,6 @@ public final class DatabaseLookup extends RichAsyncFunction<Event, Event> {
             }
         }
         return answer;
-    }
-
-    @Override
-    public void timeout(Event row, ResultFuture<Event> result) {
-        result.completeExceptionally(
-                new IOException(
-                        "the lookup in " + query.table().identity() + " got no answer in time"));
     }
 
     @Override

@@ -3,12 +3,18 @@ package dev.weir.connector.jdbc;
 import dev.weir.connector.Destination;
 import dev.weir.core.row.Event;
 import dev.weir.core.text.BadValue;
+import dev.weir.runtime.Delivery;
+import java.io.IOException;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
+import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.ZoneId;
+import java.util.List;
 import org.apache.flink.api.connector.sink2.Sink;
 import org.apache.flink.configuration.ReadableConfig;
+import org.apache.flink.streaming.api.functions.sink.v2.DiscardingSink;
 
 /** A Postgres table that is upserted by result key, so that a replay converges on the same rows. */
 public record JdbcDestination(SqlTable table) implements Destination {
@@ -50,6 +56,32 @@ public record JdbcDestination(SqlTable table) implements Destination {
                 }
                 plan.execute();
             }
+            List<String> unfilled =
+                    table.requiredColumns(connection).stream()
+                            .filter(name -> statements.columns().indexOf(name) < 0)
+                            .toList();
+            if (!unfilled.isEmpty()) {
+                throw new BadValue(
+                        "in "
+                                + identity()
+                                + ", "
+                                + String.join(", ", unfilled)
+                                + " is NOT NULL and the job has no such column; give it a default, or compute it");
+            }
+            if (writing.deletes()) {
+                try (Statement plan = connection.createStatement()) {
+                    plan.execute(
+                            "EXPLAIN "
+                                    + statements.delete(
+                                            new Object[writing.output().keySchema().size()]));
+                } catch (SQLException e) {
+                    throw new BadValue(
+                            "the job deletes rows, so grant DELETE on "
+                                    + identity()
+                                    + ": "
+                                    + SqlTable.firstLine(e));
+                }
+            }
             connection.rollback();
         } catch (SQLException e) {
             if (NO_MATCHING_CONSTRAINT.equals(e.getSQLState())) {
@@ -63,9 +95,36 @@ public record JdbcDestination(SqlTable table) implements Destination {
     }
 
     @Override
+    public Delivery delivery(Writing writing) {
+        return new Upserts(new Statements(table, writing.output()), writing.zone());
+    }
+
+    /** The delivery writes the rows, since only it can tell the ledger of one that is refused. */
+    @Override
     public Sink<Event> sink(Writing writing) {
-        Statements statements = new Statements(table, writing.output());
-        ZoneId zone = writing.zone();
-        return context -> new UpsertWriter(statements, zone, context.getProcessingTimeService());
+        return new DiscardingSink<>();
+    }
+
+    private record Upserts(Statements statements, ZoneId zone) implements Delivery {
+        @Override
+        public Session open(Outcome outcome) throws IOException {
+            return new UpsertWriter(statements, zone, outcome);
+        }
+
+        @Override
+        public Place look() throws SQLException {
+            SqlTable table = statements.table();
+            try (Connection connection = table.dataSource().getConnection();
+                    Statement query = connection.createStatement()) {
+                if (table.types(connection).isEmpty()) {
+                    return Place.GONE;
+                }
+                try (ResultSet any =
+                        query.executeQuery("SELECT FROM " + table.quotedName() + " LIMIT 1")) {
+                    // The rows of a table may all have been deleted.
+                    return any.next() || statements.output().revised() ? Place.FILLED : Place.EMPTY;
+                }
+            }
+        }
     }
 }

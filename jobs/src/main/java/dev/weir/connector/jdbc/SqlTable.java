@@ -14,9 +14,13 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.ds.PGSimpleDataSource;
@@ -26,6 +30,9 @@ public record SqlTable(String url, String name, @Nullable String user, @Nullable
         implements Origin, Positions {
 
     public static final List<String> KEYS = List.of("url", "table", "user", "password");
+
+    /** The SQLSTATEs of a server that cannot be reached, is full, or is starting or stopping. */
+    private static final String OUTAGE = "08...|53300|57P0.";
 
     private static final int CONNECT_SECONDS = 10;
     private static final int ANSWER_SECONDS = 120;
@@ -68,6 +75,54 @@ public record SqlTable(String url, String name, @Nullable String user, @Nullable
         return source;
     }
 
+    /**
+     * The statement that makes a connection read and write local times in the job's zone, not the
+     * machine's.
+     */
+    static String setZone(ZoneId zone) {
+        return "SET TIME ZONE "
+                + (zone.normalized() instanceof ZoneOffset offset
+                        ? "INTERVAL '" + offset.getTotalSeconds() + " seconds'"
+                        : "'" + zone.getId() + "'");
+    }
+
+    /** Each column's type as SQL writes it, such as {@code numeric(10,2)}. */
+    Map<String, String> types(Connection connection) throws SQLException {
+        return columns(connection, "true");
+    }
+
+    /** The columns that a new row must be given. */
+    Set<String> requiredColumns(Connection connection) throws SQLException {
+        return columns(
+                        connection,
+                        "attnotnull AND NOT atthasdef AND attidentity = ''"
+                                // A trigger may fill them in.
+                                + " AND NOT EXISTS (SELECT FROM pg_trigger WHERE tgrelid = attrelid AND NOT tgisinternal)")
+                .keySet();
+    }
+
+    private Map<String, String> columns(Connection connection, String condition)
+            throws SQLException {
+        try (PreparedStatement query =
+                connection.prepareStatement(
+                        "SELECT attname, format_type(atttypid, atttypmod) FROM pg_attribute WHERE attrelid = to_regclass(?) AND attnum > 0 AND NOT attisdropped AND "
+                                + condition
+                                + " ORDER BY attnum")) {
+            query.setString(1, quotedName());
+            Map<String, String> types = new LinkedHashMap<>();
+            try (ResultSet rows = query.executeQuery()) {
+                while (rows.next()) {
+                    types.put(rows.getString(1), rows.getString(2));
+                }
+            }
+            return types;
+        }
+    }
+
+    static boolean isInteger(String type) {
+        return List.of("smallint", "integer", "bigint").contains(type);
+    }
+
     /** Checks that the table can be reached and has these columns. */
     public void probe(List<String> columns) throws BadValue {
         try (Connection connection = dataSource().getConnection()) {
@@ -99,13 +154,21 @@ public record SqlTable(String url, String name, @Nullable String user, @Nullable
     }
 
     BadValue explain(SQLException error) {
-        return new BadValue(
+        String message =
                 "cannot use "
                         + identity()
                         + " at "
                         + url.replaceFirst("\\?.*", "")
                         + ": "
-                        + String.valueOf(error.getMessage()).lines().findFirst().orElse(""));
+                        + firstLine(error);
+        return String.valueOf(error.getSQLState()).matches(OUTAGE)
+                ? BadValue.passing(message)
+                : new BadValue(message);
+    }
+
+    /** The lines after it may quote a row. */
+    static String firstLine(SQLException error) {
+        return String.valueOf(error.getMessage()).lines().findFirst().orElse("");
     }
 
     public String quotedName() {
@@ -126,9 +189,21 @@ public record SqlTable(String url, String name, @Nullable String user, @Nullable
                         : value instanceof List
                                 ? JsonRows.text(value, type, zone)
                                 : Values.text(value, type, zone);
-        // Postgres cannot store the character zero.
         statement.setObject(
-                index, text == null ? null : text.replace('\0', '\ufffd'), java.sql.Types.OTHER);
+                index,
+                text == null || isStorable(text) ? text : storable(text),
+                java.sql.Types.OTHER);
+    }
+
+    static boolean isStorable(String text) {
+        return text.codePoints().allMatch(Values::isStorable);
+    }
+
+    private static String storable(String text) {
+        return text.codePoints()
+                .map(point -> Values.isStorable(point) ? point : '\ufffd')
+                .collect(StringBuilder::new, StringBuilder::appendCodePoint, StringBuilder::append)
+                .toString();
     }
 
     @Override

@@ -51,12 +51,28 @@ record Statements(SqlTable table, OutputSchema output) implements Serializable {
                         .collect(joining(", "));
     }
 
-    /** Has a parameter for each value that is not null; IS NOT DISTINCT FROM would use no index. */
-    String delete(@Nullable Object[] key) {
-        Schema keys = output.keySchema();
-        return "DELETE FROM "
+    /**
+     * Takes the row's values, then the key's. It is for a key with a null, which a plain UNIQUE
+     * lets repeat.
+     */
+    String update(@Nullable Object[] key) {
+        return "UPDATE "
                 + table.quotedName()
-                + " WHERE "
+                + " SET "
+                + columns().names().stream()
+                        .map(name -> SqlTable.quote(name) + " = ?")
+                        .collect(joining(", "))
+                + where(key);
+    }
+
+    String delete(@Nullable Object[] key) {
+        return "DELETE FROM " + table.quotedName() + where(key);
+    }
+
+    /** Has a parameter for each value that is not null; IS NOT DISTINCT FROM would use no index. */
+    private String where(@Nullable Object[] key) {
+        Schema keys = output.keySchema();
+        return " WHERE "
                 + IntStream.range(0, key.length)
                         .mapToObj(
                                 i ->
@@ -69,7 +85,7 @@ record Statements(SqlTable table, OutputSchema output) implements Serializable {
         return schema.names().stream().map(SqlTable::quote).collect(joining(", "));
     }
 
-    private static String sqlType(Type type) {
+    static String sqlType(Type type) {
         return switch (type.kind()) {
             case STRING -> "text";
             case BOOLEAN -> "boolean";
@@ -78,7 +94,7 @@ record Statements(SqlTable table, OutputSchema output) implements Serializable {
             case DOUBLE -> "double precision";
             case DECIMAL -> "numeric";
             case DATE -> "date";
-            case TIMESTAMP -> "timestamptz";
+            case TIMESTAMP -> "timestamp with time zone";
             // Not jsonb, which refuses some text that JSON allows.
             case LIST, JSON -> "json";
         };

@@ -3,21 +3,27 @@ package dev.weir.connector.jdbc;
 import static java.util.stream.Collectors.joining;
 
 import dev.weir.core.row.Key;
+import dev.weir.core.row.Time;
 import dev.weir.core.row.Type;
 import dev.weir.core.text.BadValue;
 import dev.weir.core.text.FormatHints;
 import dev.weir.core.text.TimeParser;
-import dev.weir.core.text.ValueParser;
 import dev.weir.format.Field;
 import dev.weir.format.Layout;
 import java.io.Serializable;
+import java.math.BigDecimal;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZonedDateTime;
 import java.util.Arrays;
+import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.util.PSQLException;
 import org.postgresql.util.ServerErrorMessage;
@@ -29,23 +35,48 @@ public record TableQuery(SqlTable table, Layout layout, int[] key, int[] take)
     private static final int TIMEOUT_SECONDS = 10;
     private static final Pattern PARAMETER = Pattern.compile("\\$(\\d+)");
 
+    private static final Pattern PADDING = Pattern.compile("(?<! ) +$");
+
     /** SQLSTATE's class for a value that the column's type cannot hold. */
     private static final String DATA_EXCEPTION = "22";
 
-    String sql() {
+    /** Whether Postgres orders the versions as their times go. If not, all of a key's are read. */
+    private boolean ordersVersions(Map<String, String> types) {
+        Field time = layout.fields().get(layout.time());
+        String type = typeOf(layout.time(), types);
+        return type.equals("date")
+                || (time.type().equals(Type.TIMESTAMP)
+                        && (type.startsWith("timestamp")
+                                || (SqlTable.isInteger(type) && epochUnit(time) > 0)));
+    }
+
+    private String typeOf(int column, Map<String, String> types) {
+        return types.getOrDefault(layout.fields().get(column).from(), "");
+    }
+
+    /** In milliseconds; 0 unless the column holds an epoch number. */
+    private static long epochUnit(Field field) {
+        return TimeParser.EPOCH_MILLIS.equals(field.format())
+                ? 1
+                : TimeParser.EPOCH_SECONDS.equals(field.format()) ? 1000 : 0;
+    }
+
+    /** The first column is the version's time, if there is one. */
+    private String sql(boolean newestOnly) {
         String sql =
                 "SELECT "
-                        + Arrays.stream(key).limit(1).mapToObj(this::column).collect(joining())
-                        + Arrays.stream(take)
-                                .mapToObj(index -> ", " + column(index))
-                                .collect(joining())
+                        + IntStream.concat(
+                                        IntStream.of(layout.hasTime() ? layout.time() : key[0]),
+                                        Arrays.stream(take))
+                                .mapToObj(this::column)
+                                .collect(joining(", "))
                         + " FROM "
                         + table.quotedName()
                         + " WHERE "
                         + Arrays.stream(key)
                                 .mapToObj(index -> column(index) + " = ?")
                                 .collect(joining(" AND "));
-        return layout.hasTime()
+        return newestOnly
                 ? sql
                         + " AND "
                         + column(layout.time())
@@ -60,23 +91,37 @@ public record TableQuery(SqlTable table, Layout layout, int[] key, int[] take)
     }
 
     /** The taken values of the key's last row, or null if it has none. */
-    @Nullable Object @Nullable [] find(Connection connection, Key values, long time)
+    @Nullable Object @Nullable [] find(
+            Connection connection, Map<String, String> types, Key values, long time)
             throws SQLException, BadValue {
-        try (PreparedStatement query = connection.prepareStatement(sql())) {
+        if (Arrays.stream(values.values())
+                .anyMatch(value -> value instanceof String text && !SqlTable.isStorable(text))) {
+            return null;
+        }
+        boolean newestOnly = layout.hasTime() && ordersVersions(types);
+        try (PreparedStatement query = connection.prepareStatement(sql(newestOnly))) {
             query.setQueryTimeout(TIMEOUT_SECONDS);
             for (int i = 0; i < key.length; i++) {
-                bind(query, i + 1, values.values()[i], key[i], layout.fields().get(key[i]).type());
+                bindKey(query, i + 1, values.values()[i], key[i], types);
             }
-            if (layout.hasTime()) {
-                bind(query, key.length + 1, time, layout.time(), Type.TIMESTAMP);
+            if (newestOnly) {
+                bindLatest(query, time, typeOf(layout.time(), types));
             }
-            @Nullable Object[] last = null;
+            @Nullable String[] last = null;
+            long lastTime = Time.NONE;
             try (ResultSet rows = query.executeQuery()) {
                 while (rows.next()) {
-                    last = read(rows);
+                    long from =
+                            layout.hasTime() && !newestOnly
+                                    ? versionTime(rows.getString(1))
+                                    : Time.NONE;
+                    if (from <= time && from >= lastTime) {
+                        last = texts(rows, types);
+                        lastTime = from;
+                    }
                 }
             }
-            return last;
+            return last == null ? null : parse(last);
         } catch (SQLException e) {
             if (e.getSQLState() != null
                     && e.getSQLState().startsWith(DATA_EXCEPTION)
@@ -96,43 +141,100 @@ public record TableQuery(SqlTable table, Layout layout, int[] key, int[] take)
         return parameter.find() && Integer.parseInt(parameter.group(1)) <= key.length;
     }
 
-    /** A time is bound as a number where its column holds one. */
-    private void bind(
-            PreparedStatement query, int index, @Nullable Object value, int column, Type type)
+    private void bindKey(
+            PreparedStatement query,
+            int index,
+            @Nullable Object value,
+            int column,
+            Map<String, String> types)
             throws SQLException {
-        String format = layout.fields().get(column).format();
+        Field field = layout.fields().get(column);
         if (value instanceof Long millis
-                && type.equals(Type.TIMESTAMP)
-                && (TimeParser.EPOCH_MILLIS.equals(format)
-                        || TimeParser.EPOCH_SECONDS.equals(format))) {
-            query.setLong(
+                && field.type().equals(Type.TIMESTAMP)
+                && epochUnit(field) > 0) {
+            query.setLong(index, Math.floorDiv(millis, epochUnit(field)));
+        } else if (value instanceof Number number
+                && field.type().isNumber()
+                && SqlTable.isInteger(typeOf(column, types))) {
+            // Such a column reads 7, but not 7.00.
+            SqlTable.bind(
+                    query,
                     index,
-                    TimeParser.EPOCH_MILLIS.equals(format) ? millis : Math.floorDiv(millis, 1000));
+                    new BigDecimal(number.toString()).stripTrailingZeros().toPlainString(),
+                    Type.STRING,
+                    layout.zone());
         } else {
-            SqlTable.bind(query, index, value, type, layout.zone());
+            SqlTable.bind(query, index, value, field.type(), layout.zone());
         }
     }
 
-    private @Nullable Object[] read(ResultSet row) throws SQLException, BadValue {
+    /** Binds the latest stored time that is read as this one or an earlier one. */
+    private void bindLatest(PreparedStatement query, long time, String type) throws SQLException {
+        if (SqlTable.isInteger(type)) {
+            query.setLong(
+                    key.length + 1,
+                    Math.floorDiv(time, epochUnit(layout.fields().get(layout.time()))));
+            return;
+        }
+        // Microseconds are cut off, and a local time of the repeated hour is read as the first.
+        ZonedDateTime latest = Instant.ofEpochMilli(time).plusNanos(999_000).atZone(layout.zone());
+        if (!type.endsWith("with time zone")
+                && !latest.equals(latest.withEarlierOffsetAtOverlap())) {
+            latest =
+                    layout.zone()
+                            .getRules()
+                            .getTransition(latest.toLocalDateTime())
+                            .getInstant()
+                            .minusNanos(1_000)
+                            .atZone(layout.zone());
+        }
+        SqlTable.bind(
+                query,
+                key.length + 1,
+                latest.toOffsetDateTime().toString(),
+                Type.STRING,
+                layout.zone());
+    }
+
+    /** A version without a time never holds. */
+    private long versionTime(@Nullable String text) throws BadValue {
+        if (!(parse(layout.time(), text) instanceof Long time)) {
+            return Time.END;
+        }
+        return layout.fields().get(layout.time()).type().equals(Type.DATE)
+                ? LocalDate.ofEpochDay(time).atStartOfDay(layout.zone()).toInstant().toEpochMilli()
+                : time;
+    }
+
+    private @Nullable String[] texts(ResultSet row, Map<String, String> types) throws SQLException {
+        @Nullable String[] texts = new String[take.length];
+        for (int i = 0; i < take.length; i++) {
+            String text = row.getString(i + 2);
+            // The blanks that fill a char(n) are no part of its value.
+            texts[i] =
+                    text != null && typeOf(take[i], types).startsWith("character(")
+                            ? PADDING.matcher(text).replaceFirst("")
+                            : text;
+        }
+        return texts;
+    }
+
+    private @Nullable Object[] parse(@Nullable String[] texts) throws BadValue {
         @Nullable Object[] values = new Object[take.length];
         for (int i = 0; i < take.length; i++) {
-            Field field = layout.fields().get(take[i]);
-            String text = row.getString(i + 2);
-            try {
-                values[i] =
-                        text == null
-                                ? null
-                                : ValueParser.of(
-                                                field.type(),
-                                                field.format(),
-                                                layout.zone(),
-                                                new FormatHints(false))
-                                        .parse(text);
-            } catch (BadValue e) {
-                throw new BadValue(
-                        "in " + table.identity() + ", " + field.name() + ": " + e.reason());
-            }
+            values[i] = parse(take[i], texts[i]);
         }
         return values;
+    }
+
+    private @Nullable Object parse(int column, @Nullable String text) throws BadValue {
+        Field field = layout.fields().get(column);
+        try {
+            return text == null
+                    ? null
+                    : field.parser(layout.zone(), new FormatHints(false)).parse(text);
+        } catch (BadValue e) {
+            throw e.at("in " + table.identity() + ", " + field.name());
+        }
     }
 }

@@ -1,49 +1,74 @@
 package dev.weir.connector.jdbc;
 
+import dev.weir.core.row.Change;
 import dev.weir.core.row.Event;
 import dev.weir.core.row.Key;
 import dev.weir.core.row.Schema;
+import dev.weir.format.OutputSchema;
+import dev.weir.runtime.Delivery;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Savepoint;
+import java.sql.Statement;
 import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
-import org.apache.flink.api.common.operators.ProcessingTimeService;
-import org.apache.flink.api.connector.sink2.SinkWriter;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Writes each key's newest row in batches, a transaction each, and always before a checkpoint. */
-final class UpsertWriter implements SinkWriter<Event> {
-
+/**
+ * Writes each key's newest row in batches, a transaction each. A row that the table refuses stops
+ * no other.
+ */
+final class UpsertWriter implements Delivery.Session {
     private static final int BATCH_ROWS = 1000;
-    private static final long BATCH_MILLIS = 200;
+
+    /**
+     * The SQLSTATE classes that blame a row: its data, a constraint, a view's check, its size, a
+     * trigger.
+     */
+    private static final String ROW_FAULT = "(22|23|44|54|P0)...";
 
     private final Statements statements;
+    private final OutputSchema output;
     private final Schema columns;
     private final Schema keys;
     private final ZoneId zone;
-    private final ProcessingTimeService clock;
+    private final Delivery.Outcome outcome;
     private final Connection connection;
+    private final KeyCheck keyCheck;
     private final Map<Key, Event> batch = new LinkedHashMap<>();
 
-    UpsertWriter(Statements statements, ZoneId zone, ProcessingTimeService clock)
-            throws IOException {
+    /**
+     * Revisions that a newer one of the batch has replaced. They are tried too if the batch fails.
+     */
+    private final Map<Key, List<Event>> replaced = new HashMap<>();
+
+    UpsertWriter(Statements statements, ZoneId zone, Delivery.Outcome outcome) throws IOException {
         this.statements = statements;
+        this.output = statements.output();
         this.columns = statements.columns();
-        this.keys = statements.output().keySchema();
+        this.keys = output.keySchema();
         this.zone = zone;
-        this.clock = clock;
+        this.outcome = outcome;
         try {
-            try (Connection setup = statements.table().dataSource().getConnection()) {
-                setup.setAutoCommit(false);
-                createIfMissing(setup, statements);
-                setup.commit();
-            }
             connection = statements.table().dataSource().getConnection();
-            connection.setAutoCommit(false);
+            try (Statement setUp = connection.createStatement()) {
+                setUp.execute(SqlTable.setZone(zone));
+                connection.setAutoCommit(false);
+                createIfMissing(connection, statements);
+                keyCheck = new KeyCheck(statements, zone, connection);
+                connection.commit();
+            } catch (SQLException e) {
+                connection.close();
+                throw e;
+            }
         } catch (SQLException e) {
             throw failure(e);
         }
@@ -69,59 +94,118 @@ final class UpsertWriter implements SinkWriter<Event> {
     }
 
     @Override
-    @SuppressWarnings("FutureReturnValueIgnored") // A timer's failure fails the task.
-    public void write(Event row, Context context) throws IOException {
-        if (batch.isEmpty()) {
-            clock.registerTimer(
-                    clock.getCurrentProcessingTime() + BATCH_MILLIS, time -> flush(false));
+    public void offer(Event row) throws IOException {
+        Key key = new Key(output.keyOf(row));
+        Event older = batch.put(key, row);
+        if (older != null) {
+            replaced.computeIfAbsent(key, unused -> new ArrayList<>()).add(older);
         }
-        batch.put(new Key(statements.output().keyOf(row)), row);
-        if (batch.size() >= BATCH_ROWS) {
-            flush(false);
+        if (batch.size() >= BATCH_ROWS
+                || replaced.getOrDefault(key, List.of()).size() >= BATCH_ROWS) {
+            flush();
         }
     }
 
     @Override
-    public void flush(boolean endOfInput) throws IOException {
+    public void flush() throws IOException {
         if (batch.isEmpty()) {
             return;
         }
-        try (PreparedStatement upsert = connection.prepareStatement(statements.upsert())) {
-            for (Map.Entry<Key, Event> entry : batch.entrySet()) {
-                @Nullable Object[] row = statements.output().valuesOf(entry.getValue());
-                @Nullable Object[] key = entry.getKey().values();
-                if (entry.getValue().change().removes()) {
-                    delete(key);
-                    continue;
+        try {
+            if (attempt(batch) != null) {
+                for (Map.Entry<Key, Event> entry : batch.entrySet()) {
+                    writeAlone(entry.getKey(), entry.getValue());
                 }
-                for (int i = 0; i < columns.size(); i++) {
-                    SqlTable.bind(
-                            upsert,
-                            i + 1,
-                            i < statements.output().schema().size() ? row[i] : key[0],
-                            columns.type(i),
-                            zone);
-                }
-                upsert.addBatch();
             }
-            upsert.executeBatch();
             connection.commit();
             batch.clear();
+            replaced.clear();
         } catch (SQLException e) {
             throw failure(e);
         }
     }
 
-    private void delete(@Nullable Object[] key) throws SQLException {
-        try (PreparedStatement delete = connection.prepareStatement(statements.delete(key))) {
-            int parameter = 0;
-            for (int i = 0; i < key.length; i++) {
-                if (key[i] != null) {
-                    SqlTable.bind(delete, ++parameter, key[i], keys.type(i), zone);
+    private void writeAlone(Key key, Event newest) throws SQLException {
+        for (Event row :
+                Stream.concat(replaced.getOrDefault(key, List.of()).stream(), Stream.of(newest))
+                        .toList()) {
+            String problem = attempt(Map.of(key, row));
+            if (problem != null) {
+                outcome.refuse(row, problem);
+            }
+            if (problem != null && row.change() == Change.UPDATE) {
+                // The revision before it must not stand in its place.
+                attempt(Map.of(key, row.withdrawn(row.values())));
+            }
+        }
+    }
+
+    /** Writes all of the rows, or none and says why. */
+    private @Nullable String attempt(Map<Key, Event> rows) throws SQLException {
+        Savepoint before = connection.setSavepoint();
+        String problem;
+        try {
+            problem = write(rows);
+        } catch (SQLException e) {
+            if (!String.valueOf(e.getSQLState()).matches(ROW_FAULT)) {
+                throw e;
+            }
+            problem = SqlTable.firstLine(e.getNextException() != null ? e.getNextException() : e);
+        }
+        if (problem != null) {
+            connection.rollback(before);
+        }
+        connection.releaseSavepoint(before);
+        return problem;
+    }
+
+    private @Nullable String write(Map<Key, Event> rows) throws SQLException {
+        try (PreparedStatement upsert = connection.prepareStatement(statements.upsert())) {
+            for (Map.Entry<Key, Event> entry : rows.entrySet()) {
+                @Nullable Object[] key = entry.getKey().values();
+                Event row = entry.getValue();
+                String problem = keyCheck.problem(key);
+                if (problem != null) {
+                    return problem;
+                } else if (row.change().removes()) {
+                    execute(statements.delete(key), null, key);
+                } else if (!entry.getKey().hasNull()
+                        || execute(statements.update(key), row, key) == 0) {
+                    bind(upsert, row, key);
+                    upsert.addBatch();
                 }
             }
-            delete.execute();
+            upsert.executeBatch();
+            return null;
         }
+    }
+
+    /** Runs a statement that takes a row, if there is one, and then a key. */
+    private int execute(String sql, @Nullable Event row, @Nullable Object[] key)
+            throws SQLException {
+        try (PreparedStatement statement = connection.prepareStatement(sql)) {
+            int parameter = row == null ? 0 : bind(statement, row, key);
+            for (int i = 0; i < key.length; i++) {
+                if (key[i] != null) {
+                    SqlTable.bind(statement, ++parameter, key[i], keys.type(i), zone);
+                }
+            }
+            return statement.executeUpdate();
+        }
+    }
+
+    private int bind(PreparedStatement statement, Event row, @Nullable Object[] key)
+            throws SQLException {
+        @Nullable Object[] values = output.valuesOf(row);
+        for (int i = 0; i < columns.size(); i++) {
+            SqlTable.bind(
+                    statement,
+                    i + 1,
+                    i < values.length ? values[i] : key[0],
+                    columns.type(i),
+                    zone);
+        }
+        return columns.size();
     }
 
     private IOException failure(SQLException cause) {
@@ -129,7 +213,11 @@ final class UpsertWriter implements SinkWriter<Event> {
     }
 
     @Override
-    public void close() throws SQLException {
-        connection.close();
+    public void close() throws IOException {
+        try {
+            connection.close();
+        } catch (SQLException e) {
+            throw failure(e);
+        }
     }
 }

@@ -1,32 +1,42 @@
 package dev.weir.connector.kafka;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.weir.connector.Destination;
 import dev.weir.core.row.Event;
-import dev.weir.core.row.Schema;
-import dev.weir.core.row.Type;
 import dev.weir.core.text.BadValue;
 import dev.weir.core.text.Durations;
-import dev.weir.format.OutputSchema;
-import dev.weir.format.json.JsonRows;
 import dev.weir.jobfile.Value;
-import java.time.ZoneId;
+import dev.weir.runtime.Delivery;
+import java.io.Serializable;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Properties;
+import java.util.Set;
+import java.util.concurrent.ExecutionException;
 import org.apache.flink.api.connector.sink2.Sink;
 import org.apache.flink.configuration.ReadableConfig;
-import org.apache.flink.connector.base.DeliveryGuarantee;
-import org.apache.flink.connector.kafka.sink.KafkaRecordSerializationSchema;
-import org.apache.flink.connector.kafka.sink.KafkaSink;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.Config;
+import org.apache.kafka.clients.admin.DescribeTopicsOptions;
+import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerConfig;
-import org.apache.kafka.clients.producer.ProducerRecord;
-import org.jspecify.annotations.Nullable;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.acl.AclOperation;
+import org.apache.kafka.common.config.ConfigResource;
+import org.apache.kafka.common.config.TopicConfig;
+import org.apache.kafka.common.errors.AuthorizationException;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
 
 /**
  * A topic, written in transactions. A record's key is its result key, and a delete is a tombstone.
  */
-public record KafkaDestination(Topic topic) implements Destination {
+public record KafkaDestination(Topic topic) implements Destination, Serializable {
 
     public static final List<String> KEYS = List.of("bootstrap-servers", "topic", "properties");
+
+    static final int BATCH_BYTES = 128 << 10;
 
     /**
      * The timeout is below a stock broker's cap of 15 minutes, which Flink's default of an hour is
@@ -39,7 +49,9 @@ public record KafkaDestination(Topic topic) implements Destination {
                     ProducerConfig.LINGER_MS_CONFIG,
                     "100",
                     ProducerConfig.BATCH_SIZE_CONFIG,
-                    "131072");
+                    Integer.toString(BATCH_BYTES));
+
+    private static final String STOCK_REQUEST_SIZE = "1048576";
 
     public static KafkaDestination parse(Value kafka) {
         return new KafkaDestination(Topic.parse(kafka.allow(KEYS)));
@@ -78,69 +90,109 @@ public record KafkaDestination(Topic topic) implements Destination {
     @Override
     public void probe(Writing writing, boolean resuming) throws BadValue {
         topic.probe();
+        topic.ask(
+                admin -> {
+                    checkRights(admin, prefix(writing) + "-check", writing.ends());
+                    return true;
+                });
+    }
+
+    /** Tries what the sink will do, short of writing a record. */
+    private void checkRights(Admin admin, String transactionalId, boolean ends)
+            throws ExecutionException, InterruptedException, BadValue {
+        DescribeTopicsOptions options =
+                new DescribeTopicsOptions().includeAuthorizedOperations(true);
+        Set<AclOperation> rights =
+                requireNonNull(
+                                admin.describeTopics(List.of(topic.name()), options)
+                                        .allTopicNames()
+                                        .get()
+                                        .get(topic.name()))
+                        .authorizedOperations();
+        if (rights != null
+                && !rights.containsAll(
+                        ends
+                                ? Set.of(AclOperation.WRITE)
+                                : Set.of(AclOperation.WRITE, AclOperation.READ))) {
+            throw new BadValue(
+                    "the user needs the right Write on "
+                            + topic
+                            + (ends ? "" : ", and Read to find its own transactions there")
+                            + "; add an ACL");
+        }
+        try (KafkaProducer<byte[], byte[]> producer =
+                new KafkaProducer<>(
+                        producerProperties(
+                                Map.of(ProducerConfig.TRANSACTIONAL_ID_CONFIG, transactionalId)),
+                        new ByteArraySerializer(),
+                        new ByteArraySerializer())) {
+            producer.initTransactions();
+        } catch (KafkaException e) {
+            if (e instanceof AuthorizationException
+                    || e.getCause() instanceof AuthorizationException) {
+                throw new BadValue(
+                        "the user may not use transactional ids such as "
+                                + transactionalId
+                                + "; add a prefixed ACL with Write and Describe for them");
+            }
+            throw e;
+        }
+    }
+
+    Properties producerProperties(Map<String, String> defaults) {
+        Map<String, String> all = new HashMap<>(DEFAULTS);
+        all.putAll(defaults);
+        return topic.properties(all);
+    }
+
+    /**
+     * The lower of the producer's limit and the topic's. The topic's is for compressed bytes, and
+     * may be secret.
+     */
+    long maxRecordBytes() throws BadValue {
+        Properties producer = producerProperties(Map.of());
+        long limit =
+                Long.parseLong(
+                        producer.getProperty(
+                                ProducerConfig.MAX_REQUEST_SIZE_CONFIG, STOCK_REQUEST_SIZE));
+        ConfigResource resource = new ConfigResource(ConfigResource.Type.TOPIC, topic.name());
+        return topic.ask(
+                admin -> {
+                    try {
+                        Config config =
+                                requireNonNull(
+                                        admin.describeConfigs(List.of(resource))
+                                                .all()
+                                                .get()
+                                                .get(resource));
+                        return producer.getProperty(ProducerConfig.COMPRESSION_TYPE_CONFIG, "none")
+                                        .equals("none")
+                                ? Math.min(
+                                        limit,
+                                        Long.parseLong(
+                                                config.get(TopicConfig.MAX_MESSAGE_BYTES_CONFIG)
+                                                        .value()))
+                                : limit;
+                    } catch (ExecutionException e) {
+                        if (e.getCause() instanceof AuthorizationException) {
+                            return limit;
+                        }
+                        throw e;
+                    }
+                });
+    }
+
+    private String prefix(Writing writing) {
+        return String.join("-", "weir", writing.jobId(), writing.name(), topic.name());
+    }
+
+    @Override
+    public Delivery delivery(Writing writing) {
+        return new SizeCheck(this, writing);
     }
 
     @Override
     public Sink<Event> sink(Writing writing) {
-        return KafkaSink.<Event>builder()
-                .setKafkaProducerConfig(topic.properties(DEFAULTS))
-                .setDeliveryGuarantee(DeliveryGuarantee.EXACTLY_ONCE)
-                .setTransactionalIdPrefix(
-                        String.join("-", "weir", writing.jobId(), writing.name(), topic.name()))
-                .setRecordSerializer(new Records(topic.name(), writing.output(), writing.zone()))
-                .build();
-    }
-
-    private static final class Records implements KafkaRecordSerializationSchema<Event> {
-
-        private static final long serialVersionUID = 1L;
-
-        /** Below Kafka's default limit, so that one huge bad record cannot stop the job. */
-        private static final int MAX_REPORT_BYTES = 1_000_000;
-
-        private static final int SHORTENED_LENGTH = 40_000;
-
-        private final String topic;
-
-        private final OutputSchema output;
-        private final ZoneId zone;
-        private transient @Nullable JsonRows keys;
-        private transient @Nullable JsonRows values;
-
-        Records(String topic, OutputSchema output, ZoneId zone) {
-            this.topic = topic;
-            this.output = output;
-
-            this.zone = zone;
-        }
-
-        @Override
-        public ProducerRecord<byte[], byte[]> serialize(
-                Event row, KafkaSinkContext context, Long timestamp) {
-            if (keys == null || values == null) {
-                keys = new JsonRows(output.keySchema(), zone);
-                values = new JsonRows(output.schema(), zone);
-            }
-            byte[] value = row.change().removes() ? null : values.bytes(output.valuesOf(row));
-            if (output.isReport() && value != null && value.length > MAX_REPORT_BYTES) {
-                value = values.bytes(shortened(row.values(), output.schema()));
-            }
-            return new ProducerRecord<>(topic, keys.bytes(output.keyOf(row)), value);
-        }
-
-        /** A late or rejected row with less of its content. Its position leads to the rest. */
-        private static @Nullable Object[] shortened(@Nullable Object[] report, Schema columns) {
-            @Nullable Object[] cut = report.clone();
-            for (int i = 0; i < columns.size(); i++) {
-                if (cut[i] instanceof String text && text.length() > SHORTENED_LENGTH) {
-                    cut[i] =
-                            columns.type(i).equals(Type.JSON)
-                                    ? null
-                                    : text.substring(0, SHORTENED_LENGTH);
-                }
-            }
-            cut[columns.indexOf("reason")] += " (too large for this output, so its content is cut)";
-            return cut;
-        }
+        return new AuditedSink(this, writing, prefix(writing));
     }
 }

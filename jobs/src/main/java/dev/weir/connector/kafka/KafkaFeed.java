@@ -11,13 +11,7 @@ import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.OffsetDateTime;
 import java.util.List;
-import java.util.Map;
-import java.util.Properties;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
-import org.apache.flink.connector.kafka.source.KafkaSource;
-import org.apache.flink.connector.kafka.source.KafkaSourceBuilder;
-import org.apache.flink.connector.kafka.source.enumerator.initializer.OffsetsInitializer;
-import org.apache.flink.connector.kafka.source.reader.deserializer.KafkaRecordDeserializationSchema;
 import org.apache.flink.streaming.api.datastream.DataStreamSource;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
@@ -26,9 +20,15 @@ import org.apache.kafka.clients.consumer.ConsumerConfig;
  * A topic of JSON records.
  *
  * @param start {@code earliest}, {@code latest}, or a record timestamp in ISO 8601
+ * @param content what it held when the job was planned
  */
 public record KafkaFeed(
-        Topic topic, String start, boolean stopAtEnd, long idleTimeout, int partitions)
+        Topic topic,
+        String start,
+        boolean stopAtEnd,
+        long idleTimeout,
+        int partitions,
+        String content)
         implements Feed, Positions {
 
     public static final List<String> KEYS =
@@ -52,30 +52,46 @@ public record KafkaFeed(
                         idleTimeout.isPresent()
                                 ? idleTimeout.durationOr("never")
                                 : DEFAULT_IDLE_TIMEOUT,
-                        1);
+                        1,
+                        "");
         try {
-            feed.startingOffsets();
-            return probe && kafka.problems().count() == problems
-                    ? new KafkaFeed(
-                            topic, feed.start, feed.stopAtEnd, feed.idleTimeout, topic.probe())
-                    : feed;
+            if (feed.firstOffset() == PartitionSplit.BY_TIMESTAMP) {
+                feed.startTime();
+            }
+            if (probe && kafka.problems().count() == problems) {
+                Topic.Found found = topic.probe();
+                return new KafkaFeed(
+                        topic,
+                        feed.start,
+                        feed.stopAtEnd,
+                        feed.idleTimeout,
+                        found.partitions(),
+                        found.content());
+            }
         } catch (DateTimeException e) {
             kafka.get("start")
                     .fail("write earliest, latest, or a time such as 2026-01-22T10:00:00Z");
         } catch (BadValue e) {
-            kafka.fail(e.reason());
+            kafka.fail(e);
         }
         return feed;
     }
 
-    private OffsetsInitializer startingOffsets() {
+    long firstOffset() {
         return switch (start) {
-            case "earliest" -> OffsetsInitializer.earliest();
-            case "latest" -> OffsetsInitializer.latest();
-            default ->
-                    OffsetsInitializer.timestamp(
-                            OffsetDateTime.parse(start).toInstant().toEpochMilli());
+            case "earliest" -> PartitionSplit.EARLIEST;
+            case "latest" -> PartitionSplit.LATEST;
+            default -> PartitionSplit.BY_TIMESTAMP;
         };
+    }
+
+    long startTime() {
+        return OffsetDateTime.parse(start).toInstant().toEpochMilli();
+    }
+
+    /** Where to go on if records were deleted before they were read; {@code none} stops the job. */
+    String reset() {
+        return topic.properties().getOrDefault(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "none");
     }
 
     @Override
@@ -100,17 +116,12 @@ public record KafkaFeed(
 
     @Override
     public Feed bounded() {
-        return new KafkaFeed(topic, start, true, idleTimeout, partitions);
+        return new KafkaFeed(topic, start, true, idleTimeout, partitions, content);
     }
 
     @Override
     public boolean canStall() {
         return !stopAtEnd && idleTimeout == Time.FOREVER;
-    }
-
-    /** For each partition that has committed records, the offset of the last. */
-    public Map<Integer, Long> lastOffsets() {
-        return LastOffsets.of(topic.name(), consumerProperties());
     }
 
     @Override
@@ -121,12 +132,8 @@ public record KafkaFeed(
     @Override
     public DataStreamSource<Event> source(
             StreamExecutionEnvironment env, Input input, Reading reading) {
-        long wait = input.watermarkWait();
-        // A partition that will end never needs to be left behind, and the answer stays exact.
-        long idleAfter = stopAtEnd ? Time.FOREVER : idleTimeout;
-        WatermarkStrategy<Event> watermarks =
-                context ->
-                        new PartitionWatermarks(wait, idleAfter, context.getInputActivityClock());
+        // The reader makes the watermarks itself.
+        WatermarkStrategy<Event> watermarks = WatermarkStrategy.noWatermarks();
         Alignment alignment = reading.alignment();
         if (alignment != null) {
             watermarks =
@@ -136,33 +143,8 @@ public record KafkaFeed(
                             ALIGNMENT_INTERVAL);
         }
         return env.fromSource(
-                new StampingSource(this, input.layout(), wait, reading), watermarks, input.name());
-    }
-
-    KafkaSource<Event> stockSource(KafkaRecordDeserializationSchema<Event> decoder) {
-        KafkaSourceBuilder<Event> builder =
-                KafkaSource.<Event>builder()
-                        .setTopics(topic.name())
-                        .setProperties(consumerProperties())
-                        .setStartingOffsets(
-                                new StrictOffsets(
-                                        startingOffsets(),
-                                        topic.properties()
-                                                .getOrDefault(
-                                                        ConsumerConfig.AUTO_OFFSET_RESET_CONFIG,
-                                                        "none")))
-                        .setDeserializer(decoder);
-        return (stopAtEnd ? builder.setBounded(OffsetsInitializer.latest()) : builder).build();
-    }
-
-    Properties consumerProperties() {
-        return topic.properties(
-                Map.of(
-                        ConsumerConfig.ISOLATION_LEVEL_CONFIG,
-                        "read_committed",
-                        ConsumerConfig.ALLOW_AUTO_CREATE_TOPICS_CONFIG,
-                        "false",
-                        ConsumerConfig.MAX_POLL_RECORDS_CONFIG,
-                        "4000"));
+                new TopicSource(this, input.layout(), input.watermarkWait(), reading),
+                watermarks,
+                input.name());
     }
 }

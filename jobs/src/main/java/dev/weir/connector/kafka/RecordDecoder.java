@@ -1,10 +1,7 @@
 package dev.weir.connector.kafka;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.weir.connector.Feed;
 import dev.weir.core.row.Event;
-import dev.weir.core.row.PartitionClock;
 import dev.weir.core.text.BadValue;
 import dev.weir.core.text.FormatHints;
 import dev.weir.format.EventMaker;
@@ -17,47 +14,28 @@ import java.util.Objects;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.jspecify.annotations.Nullable;
 
-/** Decodes and stamps a topic's records. */
-public final class RecordDecoder {
-
-    private record Partition(EventMaker events, PartitionClock clock) {}
+/** Decodes a topic's records. */
+final class RecordDecoder {
 
     private final Layout layout;
-    private final long wait;
+
     private final Feed.Reading reading;
     private final JsonDecoder json;
-    private final Map<Integer, Partition> partitions = new HashMap<>();
+    private final Map<Integer, EventMaker> partitions = new HashMap<>();
 
-    RecordDecoder(Layout layout, long wait, Feed.Reading reading) {
+    RecordDecoder(Layout layout, Feed.Reading reading) {
         this.layout = layout;
-        this.wait = wait;
+
         this.reading = reading;
         // Nothing is learnt from other records: what a restored job has seen would differ.
         this.json = new JsonDecoder(layout, new FormatHints(false));
     }
 
-    void resume(int partition, long watermark) {
-        partitions.put(
-                partition,
-                new Partition(
-                        new EventMaker(layout, partition, reading.keepRaw()),
-                        new PartitionClock(wait, watermark)));
-    }
-
-    long watermark(int partition) {
-        return partition(partition).clock.watermark();
-    }
-
-    private Partition partition(int number) {
-        return requireNonNull(partitions.get(number));
-    }
-
     Event decode(ConsumerRecord<byte[], byte[]> record) {
-        Partition partition = partition(record.partition());
-        return partition.clock.stamp(read(record, partition.events));
-    }
-
-    private Event read(ConsumerRecord<byte[], byte[]> record, EventMaker events) {
+        EventMaker events =
+                partitions.computeIfAbsent(
+                        record.partition(),
+                        partition -> new EventMaker(layout, partition, reading.keepRaw()));
         byte[] value = record.value();
         try {
             if (value == null) {

@@ -1,25 +1,45 @@
 package dev.weir.connector.kafka;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.weir.core.text.BadValue;
 import dev.weir.jobfile.Value;
 import java.io.IOException;
 import java.io.Serializable;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.concurrent.ExecutionException;
+import java.util.stream.Collectors;
 import org.apache.kafka.clients.CommonClientConfigs;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.DescribeTopicsOptions;
+import org.apache.kafka.clients.admin.ListOffsetsOptions;
+import org.apache.kafka.clients.admin.ListOffsetsResult.ListOffsetsResultInfo;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.KafkaFuture;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 
 /** A topic and how to reach it. The properties may hold secrets, so they are never shown. */
 public record Topic(String servers, String name, Map<String, String> properties)
         implements Serializable {
 
-    private static final int PROBE_MILLIS = 15_000;
+    static final int PROBE_MILLIS = 15_000;
+
+    /** What a topic is now. */
+    record Found(int partitions, String content) {}
+
+    interface Question<T> {
+        T putTo(Admin admin) throws ExecutionException, InterruptedException, BadValue;
+    }
 
     static Topic parse(Value kafka) {
         return new Topic(
@@ -38,20 +58,68 @@ public record Topic(String servers, String name, Map<String, String> properties)
         return all;
     }
 
-    /** Asks the brokers for the number of partitions, and so checks that the topic is there. */
-    int probe() throws BadValue {
+    TopicPartition partition(int number) {
+        return new TopicPartition(name, number);
+    }
+
+    Admin admin() {
+        return Admin.create(properties(Map.of()));
+    }
+
+    /** It reads committed records, commits nothing, and never skips an offset by itself. */
+    KafkaConsumer<byte[], byte[]> consumer(Map<String, String> defaults) {
+        Properties all = properties(defaults);
+        all.putIfAbsent(ConsumerConfig.ISOLATION_LEVEL_CONFIG, "read_committed");
+        all.put(ConsumerConfig.ALLOW_AUTO_CREATE_TOPICS_CONFIG, "false");
+        all.put(ConsumerConfig.ENABLE_AUTO_COMMIT_CONFIG, "false");
+        all.put(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "none");
+        return new KafkaConsumer<>(all, new ByteArrayDeserializer(), new ByteArrayDeserializer());
+    }
+
+    KafkaFuture<TopicDescription> describe(Admin admin) {
+        return requireNonNull(
+                admin.describeTopics(
+                                List.of(name), new DescribeTopicsOptions().timeoutMs(PROBE_MILLIS))
+                        .topicNameValues()
+                        .get(name));
+    }
+
+    KafkaFuture<Map<TopicPartition, ListOffsetsResultInfo>> offsets(
+            Admin admin, Collection<TopicPartition> partitions, OffsetSpec which) {
+        return admin.listOffsets(
+                        partitions.stream()
+                                .collect(
+                                        Collectors.toMap(
+                                                partition -> partition, partition -> which)),
+                        new ListOffsetsOptions().timeoutMs(PROBE_MILLIS))
+                .all();
+    }
+
+    /** Checks that the topic is there. */
+    Found probe() throws BadValue {
+        return ask(
+                admin -> {
+                    TopicDescription topic = describe(admin).get();
+                    List<TopicPartition> partitions =
+                            topic.partitions().stream()
+                                    .map(info -> partition(info.partition()))
+                                    .toList();
+                    long offsets =
+                            offsets(admin, partitions, OffsetSpec.latest()).get().values().stream()
+                                    .mapToLong(ListOffsetsResultInfo::offset)
+                                    .sum();
+                    return new Found(
+                            partitions.size(),
+                            offsets + " offsets of the topic with id " + topic.topicId());
+                });
+    }
+
+    /** Asks the brokers, and puts a failure into words. */
+    <T> T ask(Question<T> question) throws BadValue {
         Admin admin = null;
         try {
-            admin = Admin.create(properties(Map.of()));
-            return admin
-                    .describeTopics(
-                            List.of(name), new DescribeTopicsOptions().timeoutMs(PROBE_MILLIS))
-                    .allTopicNames()
-                    .get()
-                    .values()
-                    .stream()
-                    .mapToInt(topic -> topic.partitions().size())
-                    .sum();
+            admin = admin();
+            return question.putTo(admin);
         } catch (ExecutionException | KafkaException e) {
             throw explain(e.getCause() != null ? e.getCause() : e);
         } catch (InterruptedException e) {
@@ -64,7 +132,7 @@ public record Topic(String servers, String name, Map<String, String> properties)
         }
     }
 
-    private BadValue explain(Throwable cause) {
+    BadValue explain(Throwable cause) {
         if (cause instanceof UnknownTopicOrPartitionException) {
             return new BadValue(
                     "there is no topic '"
@@ -74,7 +142,7 @@ public record Topic(String servers, String name, Map<String, String> properties)
                             + "; create it, or correct the name");
         }
         if (cause instanceof org.apache.kafka.common.errors.TimeoutException) {
-            return new BadValue(
+            return BadValue.passing(
                     "no Kafka broker answered at "
                             + servers
                             + " within "

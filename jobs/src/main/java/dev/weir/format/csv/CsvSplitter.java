@@ -30,6 +30,10 @@ final class CsvSplitter {
     private int[] bounds = new int[64];
 
     private int count;
+
+    /** The most fields that a record was last expected to have. */
+    private int widest = CsvHeader.MAX_COLUMNS;
+
     private int length;
     private int innerLines;
     private @Nullable String flaw;
@@ -53,9 +57,13 @@ final class CsvSplitter {
             int first = skipSpaces(at);
             int end;
             if (window.at(first) == '"') {
+                int linesBefore = innerLines;
                 end = closingQuote(first) + 1;
                 at = end == 0 ? 0 : skipSpaces(end);
-                if (end == 0 || !endsField(window.at(at))) {
+                // A stray quote in each line would chain them all, and each would be followed to
+                // the end.
+                boolean surplus = count >= widest && innerLines > linesBefore;
+                if (end == 0 || surplus || !endsField(window.at(at))) {
                     return cutToLine(UNCLOSED);
                 }
             } else {
@@ -76,6 +84,7 @@ final class CsvSplitter {
 
     /** Checks the number of fields. A record that spans lines and fails has an unclosed quote. */
     void expect(int fewest, int most) throws IOException {
+        widest = most;
         if (flaw != null) {
             return;
         }

@@ -1,5 +1,7 @@
 package dev.weir.runtime.ledger;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.weir.core.row.Event;
 import dev.weir.core.row.Lineage;
 import dev.weir.core.row.Schema;
@@ -9,6 +11,7 @@ import java.io.Serializable;
 import java.time.ZoneId;
 import java.util.Collections;
 import java.util.List;
+import java.util.UUID;
 
 /**
  * What one operator must know to report on the rows that it takes and sends.
@@ -25,6 +28,8 @@ public record Accounts(
         Observer.Handle tracer)
         implements Serializable {
 
+    private static final int MAX_POSITION = 400;
+
     /**
      * The rows of one input.
      *
@@ -40,7 +45,7 @@ public record Accounts(
 
     /** One more than the highest {@link Event#origin}. */
     int origins() {
-        return 2 * sides.stream().mapToInt(side -> side.names.size()).max().orElseThrow();
+        return 2 * sides.stream().mapToInt(side -> side.names.size()).max().orElse(0);
     }
 
     String name(int origin) {
@@ -51,11 +56,20 @@ public record Accounts(
         return sides.get(row.origin() & 1);
     }
 
+    /** A position is a key in the outputs for late and rejected rows, so it must fit any index. */
+    private static String shortened(String position) {
+        return position.codePointCount(0, position.length()) <= MAX_POSITION
+                ? position
+                : position.substring(0, position.offsetByCodePoints(0, MAX_POSITION))
+                        + "... "
+                        + UUID.nameUUIDFromBytes(position.getBytes(UTF_8));
+    }
+
     /** Tells a row from all others of its account. */
     String position(Event row) {
         Side side = sideOf(row);
         boolean shared = Collections.frequency(side.names, name(row.origin())) > 1;
-        return (shared ? side.lineage.id(row) : side.lineage.position(row))
+        return shortened(shared ? side.lineage.id(row) : side.lineage.position(row))
                 + (row.isChange()
                         ? " revision " + row.revision() + " of " + Time.format(row.time(), zone)
                         : "");

@@ -81,6 +81,13 @@ public final class Counters {
         }
     }
 
+    /** Rejects a row that has been counted as used, and as written. */
+    public void refuse(Event row, String reason) {
+        results--;
+        count(row.origin(), Figure.USED, -1);
+        reject(row, reason);
+    }
+
     public void late(Event row, long stamp, String reason) {
         settle(row, Figure.LATE, reason);
         ledger.accept(
@@ -106,6 +113,11 @@ public final class Counters {
 
     public void warn(String warning) {
         others.merge(Summary.WARNING + warning, 1L, Long::sum);
+    }
+
+    /** Notes offsets of an input that were deleted before they could be read. */
+    public void skipped(long offsets) {
+        others.merge(Summary.skipped(accounts.name(0)), offsets, Long::sum);
     }
 
     /** Notes that some record of an input had a value for a column. */

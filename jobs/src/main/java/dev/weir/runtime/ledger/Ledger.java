@@ -45,13 +45,19 @@ public final class Ledger extends AbstractStreamOperator<Event>
 
     private final ChartOfAccounts chart;
     private final StateSignature signature;
+    private final boolean resumes;
     private final Observer.Handle observer;
 
     private transient ListState<@Nullable Object[]> state;
     private transient Map<String, Long> counts;
     private transient Map<String, String> examples;
 
-    public Ledger(ChartOfAccounts chart, StateSignature signature, Observer.Handle observer) {
+    public Ledger(
+            ChartOfAccounts chart,
+            StateSignature signature,
+            boolean resumes,
+            Observer.Handle observer) {
+        this.resumes = resumes;
         this.chart = chart;
         this.signature = signature;
         this.observer = observer;
@@ -59,7 +65,11 @@ public final class Ledger extends AbstractStreamOperator<Event>
 
     @Override
     public void initializeState(StateInitializationContext context) throws Exception {
-        signature.guard(context.getOperatorStateStore());
+        // Flink is told to drop state that no operator claims, which may be all of it.
+        if (!signature.guard(context.getOperatorStateStore()) && resumes) {
+            throw new StateSignature.Changed(
+                    "the savepoint holds no state of a Weir job, so the job would start empty. Name the right one, or start without any");
+        }
         counts = new ConcurrentSkipListMap<>();
         examples = new ConcurrentSkipListMap<>();
         state =
@@ -147,6 +157,7 @@ public final class Ledger extends AbstractStreamOperator<Event>
         ListAccumulator<String> summary = new ListAccumulator<>();
         summary.add(summary().json());
         getRuntimeContext().addAccumulator(ACCUMULATOR, summary);
+        observer.get().onEndOfInput();
     }
 
     /** Safe from any thread. */

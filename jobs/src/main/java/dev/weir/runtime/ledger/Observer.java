@@ -7,6 +7,7 @@ import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /** Watches a job that runs in the same JVM. It is called from the job's threads. */
 public interface Observer {
@@ -16,6 +17,14 @@ public interface Observer {
 
     /** A checkpoint has completed. The totals may already include later rows. */
     default void onCheckpoint(Summary totals) {}
+
+    /** Every row has been handled. The checkpoint that commits the last ones is still to come. */
+    default void onEndOfInput() {}
+
+    /** Something that the user should hear of now, such as an outage. */
+    default void onWarning(String warning) {
+        LoggerFactory.getLogger(Observer.class).warn(warning);
+    }
 
     /**
      * Whether operators are to call {@link #onTrace}, and to take rows and watermarks one by one.

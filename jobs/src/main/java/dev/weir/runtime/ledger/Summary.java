@@ -23,6 +23,7 @@ public record Summary(ChartOfAccounts chart, Map<String, Long> counts, Map<Strin
     static final String RESULTS = "results";
     static final String WARNING = "warning/";
     static final String CAUSE = "cause/";
+    private static final String DELIVERY = "/delivery";
 
     /** Rejections that differ only in their values. */
     public record Cause(long rows, String example) {}
@@ -35,13 +36,31 @@ public record Summary(ChartOfAccounts chart, Map<String, Long> counts, Map<Strin
         return stream.equals(RESULTS) ? RESULTS : "written/" + stream;
     }
 
+    static String skipped(String input) {
+        return "skipped/" + input;
+    }
+
+    /**
+     * The account of what a stream's output takes. It is listed only once that has refused a row.
+     */
+    public static String delivery(String stream) {
+        return stream + DELIVERY;
+    }
+
+    /** The accounts after the inputs'. */
+    public List<String> steps() {
+        return chart.steps().stream()
+                .filter(step -> !step.endsWith(DELIVERY) || get(step, Figure.REJECTED) > 0)
+                .toList();
+    }
+
     static String seen(String input, String column) {
         return "seen/" + input + "/" + column;
     }
 
     /** The inputs' accounts, then those of later steps. */
     public List<String> accounts() {
-        return Stream.concat(chart.inputs().keySet().stream(), chart.steps().stream()).toList();
+        return Stream.concat(chart.inputs().keySet().stream(), steps().stream()).toList();
     }
 
     public long get(String account, Figure figure) {
@@ -101,7 +120,22 @@ public record Summary(ChartOfAccounts chart, Map<String, Long> counts, Map<Strin
         chart.steps().stream()
                 .filter(this::isWhollyRejected)
                 .forEach(step -> warnings.add("every row of " + step + " was rejected"));
+        steps().stream()
+                .filter(step -> step.endsWith(DELIVERY))
+                .forEach(
+                        step ->
+                                warnings.add(
+                                        get(step, Figure.REJECTED)
+                                                + " rows did not fit their output; they are rejected, as "
+                                                + step));
         for (Map.Entry<String, Schema> input : chart.inputs().entrySet()) {
+            if (counts.containsKey(skipped(input.getKey()))) {
+                warnings.add(
+                        counts.get(skipped(input.getKey()))
+                                + " offsets of "
+                                + input.getKey()
+                                + " were deleted before they were read, and auto.offset.reset skipped them");
+            }
             List<String> empty =
                     input.getValue().names().stream()
                             .filter(column -> !counts.containsKey(seen(input.getKey(), column)))
@@ -122,8 +156,8 @@ public record Summary(ChartOfAccounts chart, Map<String, Long> counts, Map<Strin
     public String json() {
         Map<String, Object> summary = new LinkedHashMap<>();
         summary.put("inputs", figures(chart.inputs().keySet()));
-        if (!chart.steps().isEmpty()) {
-            summary.put("steps", figures(chart.steps()));
+        if (!steps().isEmpty()) {
+            summary.put("steps", figures(steps()));
         }
         summary.put(RESULTS, results());
         if (!chart.outputs().isEmpty()) {
@@ -138,6 +172,9 @@ public record Summary(ChartOfAccounts chart, Map<String, Long> counts, Map<Strin
             Map<String, Long> figures = new LinkedHashMap<>();
             for (Figure figure : Figure.values()) {
                 figures.put(figure.label(), get(account, figure));
+            }
+            if (counts.containsKey(skipped(account))) {
+                figures.put("skipped", counts.get(skipped(account)));
             }
             byAccount.put(account, figures);
         }

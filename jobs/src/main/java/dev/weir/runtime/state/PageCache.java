@@ -4,7 +4,6 @@ import dev.weir.core.row.Key;
 import dev.weir.core.row.Time;
 import dev.weir.core.row.Values;
 import dev.weir.core.rule.Page;
-import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -155,13 +154,24 @@ public final class PageCache {
     /** Evicts the least recently used pages down to the capacity. Never while a rule is running. */
     public void trim() {
         while (weight > capacity && slots.size() > MIN_PAGES) {
-            Iterator<Slot> eldest = slots.keySet().iterator();
-            Slot slot = eldest.next();
-            eldest.remove();
-            write(slot);
-            release(slot);
-            spilled++;
+            evict(slots.keySet().iterator().next());
         }
+    }
+
+    /**
+     * Evicts a page that the running rule has let go of, if the cache is well over its capacity.
+     */
+    public void evictIfFull(Key key, long id) {
+        if (weight > capacity + capacity / 4 && find(key, id).page != null) {
+            evict(find(key, id));
+        }
+    }
+
+    private void evict(Slot slot) {
+        slots.remove(slot);
+        write(slot);
+        release(slot);
+        spilled++;
     }
 
     /** Brings keyed state up to date. No page is both in a bundle and stored on its own. */

@@ -29,16 +29,27 @@ public record StateSignature(Map<String, String> settings, String outline) imple
     public static final class Changed extends RuntimeException {
         private static final long serialVersionUID = 1L;
 
-        Changed(String message) {
+        public Changed(String message) {
             super(message, null, false, false);
         }
     }
 
-    /** Compares with the restored settings, and stores these. A row is the outline, then pairs. */
-    public void guard(OperatorStateStore store) throws Exception {
+    public StateSignature with(String name, String value) {
+        Map<String, String> more = new TreeMap<>(settings);
+        more.put(name, value);
+        return new StateSignature(more, outline);
+    }
+
+    /**
+     * Compares with the restored settings, stores these, and says whether any were restored. A row
+     * is the outline, then pairs.
+     */
+    public boolean guard(OperatorStateStore store) throws Exception {
         ListState<@Nullable Object[]> state =
                 store.getListState(new ListStateDescriptor<>(STATE, Codec.ROW.info()));
+        boolean restored = false;
         for (@Nullable Object[] row : state.get()) {
+            restored = true;
             Map<String, String> before = new TreeMap<>();
             for (int i = 1; i < row.length; i += 2) {
                 before.put((String) row[i], (String) row[i + 1]);
@@ -48,6 +59,7 @@ public record StateSignature(Map<String, String> settings, String outline) imple
         List<Object> row = new ArrayList<>(List.of(outline));
         settings.forEach((name, value) -> Collections.addAll(row, name, value));
         state.update(Collections.singletonList(row.toArray()));
+        return restored;
     }
 
     /** A step or input that is new has no state yet, so only what was there is compared. */

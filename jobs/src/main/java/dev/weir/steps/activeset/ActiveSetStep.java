@@ -19,6 +19,7 @@ import dev.weir.plan.StreamType;
 import dev.weir.table.Compiler;
 import dev.weir.table.Expression;
 import dev.weir.table.RowFunction;
+import java.util.Collections;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
@@ -121,7 +122,7 @@ public record ActiveSetStep(
         Set<Trait> traits = EnumSet.of(Trait.DERIVES_ROWS, Trait.REJECTS_ROWS);
         traits.add(attached == null ? Trait.NEEDS_ORDER : Trait.FINDS_LATE_ROWS);
         if (attached == null && ttl != Time.FOREVER) {
-            traits.add(Trait.EXPIRES_KEYS);
+            Collections.addAll(traits, Trait.EXPIRES_KEYS, Trait.DELETES_ROWS);
         }
         return traits;
     }

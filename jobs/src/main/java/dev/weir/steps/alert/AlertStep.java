@@ -87,6 +87,11 @@ public record AlertStep(
     }
 
     @Override
+    public long reach() {
+        return spec.averageOver();
+    }
+
+    @Override
     public Schema key() {
         return rows.select(keyColumns);
     }

@@ -118,6 +118,11 @@ public record JoinStep(
     }
 
     @Override
+    public long reach() {
+        return spec.bounds().upper() - spec.bounds().lower() + spec.bounds().lateness();
+    }
+
+    @Override
     public JoinRule rule() {
         return new JoinRule(columns, spec);
     }

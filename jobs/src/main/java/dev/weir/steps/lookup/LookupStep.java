@@ -2,6 +2,7 @@ package dev.weir.steps.lookup;
 
 import dev.weir.core.lookup.LookupRule;
 import dev.weir.core.row.Schema;
+import dev.weir.core.row.Time;
 import dev.weir.jobfile.Value;
 import dev.weir.plan.KeyedStep;
 import dev.weir.plan.StreamType;
@@ -63,12 +64,24 @@ public record LookupStep(Lookup lookup, StreamType table, boolean topic) impleme
 
     @Override
     public LookupRule rule() {
+        return rule(Time.FOREVER);
+    }
+
+    /**
+     * The rule for rows that later steps have no use for once they are this far behind their
+     * stamps.
+     */
+    public LookupRule rule(long reach) {
         return new LookupRule(
                 lookup.pairs().ours(),
                 lookup.pairs().theirs(),
                 lookup.take(),
                 lookup.enrichment(),
-                new LookupRule.Table(lookup.isVersioned(), topic, !table.timing().bounded()));
+                new LookupRule.Table(
+                        lookup.isVersioned(),
+                        topic,
+                        !table.timing().bounded(),
+                        waitsForVersions() && !lookup.rows().isRevisable() ? reach : Time.FOREVER));
     }
 
     @Override
@@ -102,6 +115,9 @@ public record LookupStep(Lookup lookup, StreamType table, boolean topic) impleme
     public List<String> review() {
         return List.of(
                 lookup.review(topic),
-                "State: the whole table" + (lookup.isVersioned() ? ", with every version." : "."));
+                "State: the whole table"
+                        + (lookup.isVersioned()
+                                ? ", with each version that a row can still need."
+                                : "."));
     }
 }

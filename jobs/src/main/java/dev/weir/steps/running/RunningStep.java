@@ -33,7 +33,7 @@ public record RunningStep(
         StreamType rows = scope.events(step);
         int[] key = step.get("key").columns(rows.schema());
         int[] keep = step.get("keep").columns(rows.schema());
-        Aggregates aggregates = Settings.aggregates(step, rows.schema());
+        Aggregates aggregates = Settings.aggregates(step, rows);
         long ttl = Settings.ttl(step, scope);
         long emitEvery =
                 step.get("emit-every").isPresent() ? step.get("emit-every").positiveDuration() : 0;
@@ -68,7 +68,11 @@ public record RunningStep(
     public Set<Trait> traits() {
         return ttl == Time.FOREVER
                 ? Set.of(Trait.DERIVES_ROWS, Trait.NEEDS_ORDER)
-                : Set.of(Trait.DERIVES_ROWS, Trait.NEEDS_ORDER, Trait.EXPIRES_KEYS);
+                : Set.of(
+                        Trait.DERIVES_ROWS,
+                        Trait.NEEDS_ORDER,
+                        Trait.EXPIRES_KEYS,
+                        Trait.DELETES_ROWS);
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.weir.steps.window;
 
 import dev.weir.core.aggregate.Aggregates;
 import dev.weir.core.row.Schema;
+import dev.weir.core.row.Time;
 import dev.weir.core.rule.Rule;
 import dev.weir.core.text.BadSetting;
 import dev.weir.core.text.Durations;
@@ -47,7 +48,7 @@ public record WindowStep(
                         step.require("type", "write one of " + String.join(", ", kinds))
                                 .choice("window type", kinds));
         int[] key = step.get("key").columns(rows.schema());
-        Aggregates aggregates = Settings.aggregates(step, rows.schema());
+        Aggregates aggregates = Settings.aggregates(step, rows);
         long lateness = step.get("allowed-lateness").duration(0);
         Schema keySchema = rows.schema().select(key);
         Map<String, String> signature =
@@ -67,6 +68,10 @@ public record WindowStep(
                                 signature);
         if (spec == null) {
             return null;
+        }
+        if (spec.kind() == WindowSpec.Kind.SESSION) {
+            // Rows that are out of order wait in its state, whole.
+            signature.put("columns", rows.schema().toString());
         }
         return new WindowStep(
                 spec,
@@ -142,6 +147,12 @@ public record WindowStep(
                         + (session ? " A key that never pauses keeps its session open." : ""));
     }
 
+    /** Twice the size covers a day that the clocks make longer. A session can be of any length. */
+    @Override
+    public long reach() {
+        return spec.grid() == null ? Time.FOREVER : 2 * spec.length() + spec.lateness();
+    }
+
     @Override
     public String name() {
         return "window";
@@ -149,6 +160,8 @@ public record WindowStep(
 
     @Override
     public Set<Trait> traits() {
-        return Set.of(Trait.DERIVES_ROWS, Trait.FINDS_LATE_ROWS);
+        return spec.kind() == WindowSpec.Kind.SESSION && spec.lateness() > 0
+                ? Set.of(Trait.DERIVES_ROWS, Trait.FINDS_LATE_ROWS, Trait.DELETES_ROWS)
+                : Set.of(Trait.DERIVES_ROWS, Trait.FINDS_LATE_ROWS);
     }
 }

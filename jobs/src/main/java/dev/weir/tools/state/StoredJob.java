@@ -90,7 +90,7 @@ public final class StoredJob {
         // RocksDB reads its own checkpoints and every canonical savepoint.
         return SavepointReader.read(
                 StreamExecutionEnvironment.createLocalEnvironment(1, options),
-                savepoint.toUri().toString(),
+                "file:" + savepoint,
                 "hashmap".equals(options.getOptional(StateBackendOptions.STATE_BACKEND).orElse(""))
                         ? new HashMapStateBackend()
                         : new EmbeddedRocksDBStateBackend());

@@ -267,6 +267,14 @@ class KafkaInputTest {
                                 scratch),
                         Map.of("execution.state-recovery.path", savepoint))) {
             eventually(() -> assertThat(live.results("k")).containsExactly("3"));
+            eventually(
+                    () ->
+                            assertThat(live.summary().json())
+                                    .contains("\"read\":2,", "\"skipped\":1"));
+            assertThat(live.warnings)
+                    .singleElement()
+                    .asString()
+                    .contains("1 offsets from " + topic + "/0@1");
         }
     }
 

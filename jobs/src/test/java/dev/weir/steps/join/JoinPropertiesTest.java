@@ -206,7 +206,7 @@ class JoinPropertiesTest {
                         Scenario.KEY,
                         new int[] {1},
                         new Enrichment("b", 1, false),
-                        new LookupRule.Table(versioned, false, false));
+                        new LookupRule.Table(versioned, false, false, Time.FOREVER));
         try (var harness = Harness.play(rule, scenario)) {
             assertThat(harness.forwarded)
                     .map(row -> line(row.offset(), row.value(3)))
@@ -233,7 +233,7 @@ class JoinPropertiesTest {
                         Scenario.KEY,
                         new int[] {1},
                         new Enrichment("b", 1, false),
-                        new LookupRule.Table(false, true, true));
+                        new LookupRule.Table(false, true, true, Time.FOREVER));
         try (var harness = new Harness<>(rule, 0)) {
             Event entry = Event.row(1, 0, 0, 0, 0, new Object[] {1L, 7L, true});
             harness.send(entry);

@@ -1,0 +1,28 @@
+package dev.weir.connector.file;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.Serializable;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.zip.CRC32C;
+
+/**
+ * The length and CRC-32C of a file's start. It takes a few percent of the time that decoding does.
+ */
+public record Checksum(long bytes, long crc) implements Serializable {
+    static Checksum of(Path file, long limit) throws IOException {
+        CRC32C crc = new CRC32C();
+        byte[] buffer = new byte[1 << 16];
+        long bytes = 0;
+        try (InputStream in = Files.newInputStream(file)) {
+            for (int read;
+                    (read = in.readNBytes(buffer, 0, (int) Math.min(buffer.length, limit - bytes)))
+                            > 0;
+                    bytes += read) {
+                crc.update(buffer, 0, read);
+            }
+        }
+        return new Checksum(bytes, crc.getValue());
+    }
+}

@@ -1,0 +1,99 @@
+package dev.weir.connector.kafka;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.apache.flink.api.connector.source.SourceEvent;
+import org.apache.flink.api.connector.source.SplitEnumerator;
+import org.apache.flink.api.connector.source.SplitEnumeratorContext;
+import org.apache.flink.api.connector.source.SplitsAssignment;
+import org.apache.kafka.clients.admin.Admin;
+import org.jspecify.annotations.Nullable;
+
+/** Finds a topic's partitions, also those that are added later, and hands them to the readers. */
+final class PartitionAssigner implements SplitEnumerator<PartitionSplit, PartitionAssigner.State> {
+    /** Partitions are numbered from 0 and never removed, so their number says which are known. */
+    record State(int partitions, List<PartitionSplit> unassigned) {}
+
+    /** Tells a reader that it has its share of the partitions that there are now. */
+    record Assigned() implements SourceEvent {}
+
+    private static final long DISCOVERY_MILLIS = 2_000;
+
+    private final KafkaFeed feed;
+    private final SplitEnumeratorContext<PartitionSplit> context;
+    private final Admin admin;
+    private final List<PartitionSplit> unassigned;
+    private int partitions;
+    private boolean discovered;
+
+    PartitionAssigner(KafkaFeed feed, SplitEnumeratorContext<PartitionSplit> context, State state) {
+        this.feed = feed;
+        this.context = context;
+        this.admin = feed.topic().admin();
+        this.partitions = state.partitions;
+        this.unassigned = new ArrayList<>(state.unassigned);
+        // A bounded job's input is what there was when it first started.
+        this.discovered = feed.isBounded() && partitions > 0;
+    }
+
+    @Override
+    public void start() {
+        context.callAsync(
+                () -> feed.topic().describe(admin).get().partitions().size(),
+                this::onDiscovery,
+                0,
+                DISCOVERY_MILLIS);
+    }
+
+    /** A failure is tried again at the next turn; the readers report outages. */
+    private void onDiscovery(@Nullable Integer found, @Nullable Throwable failure) {
+        if (found == null || (discovered && (feed.isBounded() || found <= partitions))) {
+            return;
+        }
+        long start = partitions == 0 ? feed.firstOffset() : PartitionSplit.EARLIEST;
+        for (; partitions < found; partitions++) {
+            unassigned.add(PartitionSplit.unread(partitions, start));
+        }
+        discovered = true;
+        context.registeredReaders().keySet().forEach(this::addReader);
+    }
+
+    @Override
+    public void addReader(int reader) {
+        if (!discovered) {
+            return;
+        }
+        List<PartitionSplit> share =
+                unassigned.stream()
+                        .filter(split -> split.partition() % context.currentParallelism() == reader)
+                        .toList();
+        unassigned.removeAll(share);
+        if (!share.isEmpty()) {
+            context.assignSplits(new SplitsAssignment<>(Map.of(reader, share)));
+        }
+        context.sendEventToSourceReader(reader, new Assigned());
+        if (feed.isBounded()) {
+            context.signalNoMoreSplits(reader);
+        }
+    }
+
+    @Override
+    public void addSplitsBack(List<PartitionSplit> splits, int reader) {
+        unassigned.addAll(splits);
+    }
+
+    @Override
+    public void handleSplitRequest(int reader, @Nullable String host) {}
+
+    @Override
+    public State snapshotState(long checkpointId) {
+        return new State(partitions, List.copyOf(unassigned));
+    }
+
+    @Override
+    public void close() {
+        admin.close(Duration.ZERO);
+    }
+}

@@ -1,0 +1,94 @@
+package dev.weir.connector.kafka;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.runtime.Halt;
+import dev.weir.runtime.ledger.Observer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ExecutionException;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.ListOffsetsResult.ListOffsetsResultInfo;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.common.TopicPartition;
+
+/** Fixes where partitions start and stop, and checks that stored offsets are of this very topic. */
+record PartitionOpener(KafkaFeed feed, Admin admin, Observer observer) {
+    List<PartitionSplit> open(List<PartitionSplit> stored)
+            throws ExecutionException, InterruptedException {
+        Topic topic = feed.topic();
+        var description = topic.describe(admin).get();
+        String id = description.topicId().toString();
+        List<PartitionSplit> splits =
+                stored.stream()
+                        .map(split -> checked(split, id, description.partitions().size()))
+                        .toList();
+        List<TopicPartition> partitions =
+                splits.stream().map(split -> topic.partition(split.partition())).toList();
+        var firsts = topic.offsets(admin, partitions, OffsetSpec.earliest()).get();
+        // Before the search by time, so that no record can come between a miss and this end.
+        var ends = topic.offsets(admin, partitions, OffsetSpec.latest()).get();
+        var byTime =
+                feed.firstOffset() == PartitionSplit.BY_TIMESTAMP
+                        ? topic.offsets(
+                                        admin,
+                                        partitions,
+                                        OffsetSpec.forTimestamp(feed.startTime()))
+                                .get()
+                        : firsts;
+
+        List<PartitionSplit> opened = new ArrayList<>();
+        for (PartitionSplit split : splits) {
+            long end = offset(ends, split);
+            long start =
+                    split.offset() == PartitionSplit.EARLIEST
+                            ? offset(firsts, split)
+                            : split.offset() == PartitionSplit.BY_TIMESTAMP
+                                    ? offset(byTime, split)
+                                    : split.offset();
+            long stop = split.stop() == PartitionSplit.NO_STOP ? end : split.stop();
+            opened.add(
+                    new PartitionSplit(
+                            split.partition(),
+                            start < 0 ? end : start,
+                            feed.isBounded() ? stop : PartitionSplit.NO_STOP,
+                            split.watermark(),
+                            id));
+        }
+        return opened;
+    }
+
+    private long offset(Map<TopicPartition, ListOffsetsResultInfo> offsets, PartitionSplit split) {
+        return requireNonNull(offsets.get(feed.topic().partition(split.partition()))).offset();
+    }
+
+    private PartitionSplit checked(PartitionSplit split, String id, int partitions) {
+        if (split.partition() < partitions
+                && (split.topicId().isEmpty() || split.topicId().equals(id))) {
+            return split;
+        }
+        String cause =
+                feed.topic()
+                        + " was recreated since the state was stored, so the offsets there are another topic's";
+        if (split.partition() >= partitions || !feed.reset().equals("earliest")) {
+            throw new Halt(
+                    cause
+                            + ". Start without the old state"
+                            + (split.partition() >= partitions
+                                    ? ""
+                                    : "; or to keep it and read the new topic from its start, set the property auto.offset.reset: earliest"));
+        }
+        observer.onWarning(
+                cause
+                        + "; auto.offset.reset reads partition "
+                        + split.partition()
+                        + " from its start");
+        return new PartitionSplit(
+                split.partition(),
+                PartitionSplit.EARLIEST,
+                PartitionSplit.NO_STOP,
+                split.watermark(),
+                id);
+    }
+}

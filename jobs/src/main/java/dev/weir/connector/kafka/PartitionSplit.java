@@ -1,0 +1,45 @@
+package dev.weir.connector.kafka;
+
+import dev.weir.core.row.BytesIn;
+import dev.weir.core.row.BytesOut;
+import dev.weir.core.row.Time;
+import org.apache.flink.api.connector.source.SourceSplit;
+
+/**
+ * Where a partition stands. Its watermark is here so that stamps survive a restore, and follow the
+ * partition through rescaling.
+ *
+ * @param offset the next to read, or one of the constants until the partition is opened
+ * @param stop the offset at which a bounded job ends it
+ * @param topicId the broker's, which tells a topic from a later one of its name; empty until known
+ */
+record PartitionSplit(int partition, long offset, long stop, long watermark, String topicId)
+        implements SourceSplit {
+    // These are stored, and the first three are those of Flink's connector.
+    static final long LATEST = -1;
+    static final long EARLIEST = -2;
+    static final long NO_STOP = Long.MIN_VALUE;
+    static final long BY_TIMESTAMP = -4;
+
+    static PartitionSplit unread(int partition, long offset) {
+        return new PartitionSplit(partition, offset, NO_STOP, Time.START, "");
+    }
+
+    @Override
+    public String splitId() {
+        return Integer.toString(partition);
+    }
+
+    void write(BytesOut out) {
+        out.writeLong(partition);
+        out.writeLong(offset);
+        out.writeLong(stop);
+        out.writeLong(watermark);
+        out.writeString(topicId);
+    }
+
+    static PartitionSplit read(BytesIn in) {
+        return new PartitionSplit(
+                in.readInt(), in.readLong(), in.readLong(), in.readLong(), in.readString());
+    }
+}

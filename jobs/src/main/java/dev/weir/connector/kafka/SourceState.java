@@ -1,0 +1,98 @@
+package dev.weir.connector.kafka;
+
+import dev.weir.core.row.BytesIn;
+import dev.weir.core.row.BytesOut;
+import dev.weir.core.row.Time;
+import java.io.IOException;
+import java.util.stream.Stream;
+import org.apache.flink.connector.kafka.source.enumerator.KafkaSourceEnumState;
+import org.apache.flink.connector.kafka.source.enumerator.KafkaSourceEnumStateSerializer;
+import org.apache.flink.connector.kafka.source.split.KafkaPartitionSplit;
+import org.apache.flink.connector.kafka.source.split.KafkaPartitionSplitSerializer;
+import org.apache.flink.core.io.SimpleVersionedSerializer;
+
+/**
+ * The stored forms of a topic's source. 0.1.0 stored those of Flink's connector, which reads them
+ * here.
+ */
+final class SourceState {
+    /** Above every version of the connector. */
+    private static final int VERSION = 100;
+
+    private SourceState() {}
+
+    private static BytesIn current(int version, byte[] bytes) throws IOException {
+        if (version != VERSION) {
+            throw new IOException("The state is from a newer Weir (source format " + version + ")");
+        }
+        return new BytesIn(bytes);
+    }
+
+    private static PartitionSplit of(KafkaPartitionSplit split, long watermark) {
+        return new PartitionSplit(
+                split.getPartition(),
+                split.getStartingOffset(),
+                split.getStoppingOffset().filter(stop -> stop >= 0).orElse(PartitionSplit.NO_STOP),
+                watermark,
+                "");
+    }
+
+    static final class Splits implements SimpleVersionedSerializer<PartitionSplit> {
+        @Override
+        public int getVersion() {
+            return VERSION;
+        }
+
+        @Override
+        public byte[] serialize(PartitionSplit split) {
+            BytesOut out = new BytesOut();
+            split.write(out);
+            return out.toArray();
+        }
+
+        @Override
+        public PartitionSplit deserialize(int version, byte[] bytes) throws IOException {
+            if (version >= VERSION) {
+                return PartitionSplit.read(current(version, bytes));
+            }
+            BytesIn in = new BytesIn(bytes);
+            long watermark = in.readLong();
+            return of(
+                    new KafkaPartitionSplitSerializer().deserialize(in.readInt(), in.readBytes()),
+                    watermark);
+        }
+    }
+
+    static final class Assignments implements SimpleVersionedSerializer<PartitionAssigner.State> {
+        @Override
+        public int getVersion() {
+            return VERSION;
+        }
+
+        @Override
+        public byte[] serialize(PartitionAssigner.State state) {
+            BytesOut out = new BytesOut();
+            out.writeLong(state.partitions());
+            out.writeLong(state.unassigned().size());
+            state.unassigned().forEach(split -> split.write(out));
+            return out.toArray();
+        }
+
+        @Override
+        public PartitionAssigner.State deserialize(int version, byte[] bytes) throws IOException {
+            if (version < VERSION) {
+                KafkaSourceEnumState old =
+                        new KafkaSourceEnumStateSerializer().deserialize(version, bytes);
+                return new PartitionAssigner.State(
+                        old.splits().size(),
+                        old.unassignedSplits().stream()
+                                .map(split -> of(split, Time.START))
+                                .toList());
+            }
+            BytesIn in = current(version, bytes);
+            return new PartitionAssigner.State(
+                    in.readInt(),
+                    Stream.generate(() -> PartitionSplit.read(in)).limit(in.readInt()).toList());
+        }
+    }
+}

@@ -1,0 +1,60 @@
+package dev.weir.connector.kafka;
+
+import dev.weir.connector.Feed;
+import dev.weir.core.row.Event;
+import dev.weir.format.Layout;
+import dev.weir.wire.Codec;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
+import org.apache.flink.api.connector.source.Boundedness;
+import org.apache.flink.api.connector.source.Source;
+import org.apache.flink.api.connector.source.SourceReader;
+import org.apache.flink.api.connector.source.SourceReaderContext;
+import org.apache.flink.api.connector.source.SplitEnumeratorContext;
+import org.apache.flink.api.java.typeutils.ResultTypeQueryable;
+import org.apache.flink.core.io.SimpleVersionedSerializer;
+
+/**
+ * A topic's rows, decoded and stamped. Flink's own source hides its consumer's position, without
+ * which a backlog cannot be told from silence, nor a transaction marker from a deleted record.
+ */
+record TopicSource(KafkaFeed feed, Layout layout, long watermarkWait, Feed.Reading reading)
+        implements Source<Event, PartitionSplit, PartitionAssigner.State>,
+                ResultTypeQueryable<Event> {
+    @Override
+    public Boundedness getBoundedness() {
+        return feed.isBounded() ? Boundedness.BOUNDED : Boundedness.CONTINUOUS_UNBOUNDED;
+    }
+
+    @Override
+    public SourceReader<Event, PartitionSplit> createReader(SourceReaderContext context) {
+        return new TopicReader(this, context, feed.topic().admin(), new AtomicLong());
+    }
+
+    @Override
+    public PartitionAssigner createEnumerator(SplitEnumeratorContext<PartitionSplit> context) {
+        return restoreEnumerator(context, new PartitionAssigner.State(0, List.of()));
+    }
+
+    @Override
+    public PartitionAssigner restoreEnumerator(
+            SplitEnumeratorContext<PartitionSplit> context, PartitionAssigner.State state) {
+        return new PartitionAssigner(feed, context, state);
+    }
+
+    @Override
+    public SimpleVersionedSerializer<PartitionSplit> getSplitSerializer() {
+        return new SourceState.Splits();
+    }
+
+    @Override
+    public SimpleVersionedSerializer<PartitionAssigner.State> getEnumeratorCheckpointSerializer() {
+        return new SourceState.Assignments();
+    }
+
+    @Override
+    public TypeInformation<Event> getProducedType() {
+        return Codec.EVENT.info();
+    }
+}
