@@ -132,7 +132,7 @@ public final class SpilledSet {
         for (int i = value.position(); i < value.limit(); i++) {
             hash = (hash ^ (value.get(i) & 0xFF)) * 0x100000001B3L;
         }
-        return (int) ((hash ^ hash >>> Integer.SIZE) * 0x9E3779B97F4A7C15L >>> Integer.SIZE);
+        return (int) (((hash ^ (hash >>> Integer.SIZE)) * 0x9E3779B97F4A7C15L) >>> Integer.SIZE);
     }
 
     public void add(Object value, KeyContext context) {
@@ -162,7 +162,7 @@ public final class SpilledSet {
                     context);
             context.remove(id(number));
             for (int half = 0; half < 2; half++) {
-                long id = base | 2L << bits | (2L * number + half);
+                long id = base | (2L << bits) | (2L * number + half);
                 context.put(id, halves[half]);
                 context.release(id);
             }

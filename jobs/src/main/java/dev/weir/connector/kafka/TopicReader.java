@@ -140,7 +140,11 @@ final class TopicReader
                                         split -> topic.partition(split.partition()),
                                         split -> new OffsetAndMetadata(split.offset())));
         checkpoints.headMap(checkpointId, true).clear();
-        if (group != null && !offsets.isEmpty()) {
+        // Flink's own source has this property, and job files may have set it.
+        boolean wanted =
+                Boolean.parseBoolean(
+                        topic.properties().getOrDefault("commit.offsets.on.checkpoint", "true"));
+        if (group != null && wanted && !offsets.isEmpty()) {
             admin.alterConsumerGroupOffsets(group, offsets)
                     .all()
                     .whenComplete(

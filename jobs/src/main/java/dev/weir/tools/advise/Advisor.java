@@ -106,8 +106,7 @@ public final class Advisor implements Observer {
             String prefix = "inputs." + input.name() + ".";
             if (input.origin() instanceof KafkaFeed) {
                 overrides.put(prefix + "kafka.stop-at-end", "true");
-                overrides.put(prefix + "kafka.properties.group.id", "weir-advise");
-                overrides.put(prefix + "kafka.properties.enable.auto.commit", "false");
+
                 overrides.put(prefix + "kafka.properties.commit.offsets.on.checkpoint", "false");
             } else if (timed.contains(input.name()) && !input.hasLateRows()) {
                 overrides.put(prefix + "watermark-wait", ENDLESS_WAIT);
