@@ -11,4 +11,25 @@
 
   <artifactId>weir-core</artifactId>
   <description>The rules, in plain Java: time, windows, aggregates, lateness.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>com.datadoghq</groupId>
+      <artifactId>sketches-java</artifactId>
+      <version>0.8.3</version>
+      <exclusions>
+        <!-- Only for a stored form that Weir does not use. -->
+        <exclusion>
+          <groupId>com.google.protobuf</groupId>
+          <artifactId>protobuf-java</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <!-- Version 7 needs an incubator module, which a cluster's JVM does not load. -->
+      <groupId>org.apache.datasketches</groupId>
+      <artifactId>datasketches-java</artifactId>
+      <version>6.2.0</version>
+    </dependency>
+  </dependencies>
 </project>

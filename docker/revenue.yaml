@@ -10,6 +10,7 @@ inputs:
       event_time: TIMESTAMP
     time: event_time
     watermark-wait: 3 min
+    when-quiet: advance            # so that the last window closes when no more orders come
   customers:
     jdbc: &shop
       url: "${POSTGRES:-jdbc:postgresql://postgres:5432/shop}"

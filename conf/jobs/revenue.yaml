@@ -5,6 +5,7 @@ inputs:
   orders:
     file: ../data/orders.csv       # a file, folder or glob, relative to this file
     # kafka: {bootstrap-servers: "localhost:9092", topic: orders}    # in place of file
+    # when-quiet: advance            # with it: time moves on when the topic is quiet
     columns:                       # only those that the job needs
       order_id: BIGINT
       customer_id: BIGINT

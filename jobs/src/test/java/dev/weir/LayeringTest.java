@@ -59,7 +59,12 @@ class LayeringTest {
                 .resideInAPackage("dev.weir.core..")
                 .should()
                 .dependOnClassesThat()
-                .resideOutsideOfPackages("dev.weir.core..", "java..", "org.jspecify..")
+                .resideOutsideOfPackages(
+                        "dev.weir.core..",
+                        "java..",
+                        "org.jspecify..",
+                        "com.datadoghq.sketch..",
+                        "org.apache.datasketches..")
                 .check(CODE);
     }
 
@@ -110,7 +115,7 @@ class LayeringTest {
                         "picocli..",
                         "dev.weir.cli",
                         "com.fasterxml..",
-                        "dev.weir.format.json",
+                        "dev.weir.format..",
                         "org.apache.kafka..",
                         "dev.weir.connector.kafka")
                 .forEach(

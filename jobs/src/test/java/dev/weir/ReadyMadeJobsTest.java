@@ -35,6 +35,11 @@ class ReadyMadeJobsTest {
             orders-with-country  | order_id country | 110,US; 111,DE; 112,US; 113,IN; 114,US; 160,null; 161,IN | 7,7,0,0,0,0,1
             revenue-by-country   | country revenue | US,30.00; DE,9.00; IN,12.00; US,65.00; IN,25.00 | 7,6,0,0,1,0,0
             paid-revenue-by-country | country orders revenue | US,2,75.00; DE,1,9.00; IN,1,12.00 | 7,6,0,0,1,0,2
+            best-sellers | rank sku revenue | 1,pot,24.00; 2,tea,15.00; 3,mug,9.00; 1,mug,4.25 | 4,3,1,0,0,0,0
+            order-lines | sku revenue | mug,9.00; tea,3.00; pot,24.00; tea,15.00; spoon,1.20; mug,13.25 | 4,3,1,0,0,0,0
+            latency-percentiles | path p50 p95 errors | /cart,44,2900,1; /search,101,310,0 | 10,10,0,0,0,0,0
+            card-velocity | swipe_id swipes cities last_city | 3,3,3,Lille | 7,7,0,0,0,0,0
+            monthly-revenue | window_end revenue | 2026-02-01T00:00:00+01:00,200.00; 2026-03-01T00:00:00+01:00,245.50; 2026-04-01T00:00:00+02:00,10.00 | 5,5,0,0,0,0,0
             rollup | orders revenue | 7,156.00 | 7,7,0,0,0,0,0
             funnel | viewed carted bought | 3,2,1 | 10,10,0,0,0,0,0
             overdrafts | account balance change revision | alice,-25.00,insert,1; alice,-30.00,update,2; alice,-30.00,delete,3; bob,-2.50,insert,1 | 7,6,0,1,0,0,0

@@ -58,6 +58,8 @@ final class CheckCommand implements Callable<Integer> {
         }
         out.println(refused.isEmpty() ? "\n" + job.file + " is valid." : "");
         out.flush();
+        Review.warnings(plan)
+                .forEach(warning -> spec.commandLine().getErr().println("warning: " + warning));
         refused.forEach(problem -> spec.commandLine().getErr().println(job.file + ": " + problem));
         return refused.isEmpty() ? 0 : Weir.WRONG_USE;
     }

@@ -76,6 +76,7 @@ public final class ClusterMain {
     private void submit() throws Exception {
         StreamExecutionEnvironment env = StreamExecutionEnvironment.getExecutionEnvironment();
         Pipeline plan = checked(job, Configuration.fromMap(env.getConfiguration().toMap()));
+        plan.warnings().forEach(warning -> System.err.println("warning: " + warning));
         env.configure(FlinkOptions.of(plan, env.getConfiguration().toMap()));
         Composer.build(plan, env, Observer.Handle.NONE);
         JobExecutionResult result = env.execute(plan.name());

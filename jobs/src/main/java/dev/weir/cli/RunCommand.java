@@ -94,6 +94,7 @@ final class RunCommand implements Callable<Integer> {
                                 folder.onCheckpoint();
                             },
                             folder::onEndOfInput);
+            plan.warnings().forEach(terminal::onWarning);
             if (folder.isFinished()) {
                 terminal.say(
                         "This job has already finished. To run it again, delete "

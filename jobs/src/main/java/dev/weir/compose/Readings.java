@@ -30,7 +30,7 @@ final class Readings {
             if (tableKey != null && node.inputs().get(1).from().isRead()) {
                 tableKeys.put(node.inputs().get(1).from(), tableKey);
             }
-            if (node.has(Step.Trait.REJECTS_ROWS)) {
+            if (node.has(Step.Trait.REJECTS_ROWS) || node.step().arguments() != null) {
                 // A step that derives rows rejects only those of its first input.
                 keepRaw.addAll(
                         node.nearest(

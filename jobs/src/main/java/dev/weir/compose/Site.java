@@ -9,12 +9,14 @@ import dev.weir.plan.Pipeline;
 import dev.weir.plan.Step;
 import dev.weir.plan.Timing;
 import dev.weir.runtime.CountingOperator;
+import dev.weir.runtime.ExpressionOperator;
 import dev.weir.runtime.PairOperator;
 import dev.weir.runtime.RuleOperator;
 import dev.weir.runtime.ledger.Accounts;
 import dev.weir.runtime.ledger.Ledger;
 import dev.weir.runtime.state.CacheSize;
 import dev.weir.runtime.state.StateSignature;
+import dev.weir.table.RowFunction;
 import dev.weir.wire.Codec;
 import java.util.List;
 import org.apache.flink.api.java.functions.KeySelector;
@@ -122,6 +124,18 @@ public final class Site {
         return job.counted(chain(input, uid, Codec.EVENT, operator));
     }
 
+    /** The first input, with the step's {@link Step#arguments} added by an operator of this uid. */
+    DataStream<Event> rows(String uid) {
+        RowFunction arguments = node.step().arguments();
+        return arguments == null
+                ? input(0)
+                : count(input(0), uid, new ExpressionOperator(accounts, arguments));
+    }
+
+    DataStream<Event> rows() {
+        return rows(Uids.part(node, "arguments"));
+    }
+
     /**
      * A step that passes on the rows of an input has its subtasks, so that one reader's order
      * stays.
@@ -129,7 +143,9 @@ public final class Site {
     int parallelism() {
         boolean inOrder =
                 order() == Timing.Order.ONE_PARTITION || order() == Timing.Order.BY_PARTITION;
-        return inOrder && !node.has(Step.Trait.DERIVES_ROWS)
+        return inOrder
+                        && !node.has(Step.Trait.DERIVES_ROWS)
+                        && node.step().type().timing().order() != Timing.Order.SORTED
                 ? input(0).getParallelism()
                 : job.env.getParallelism();
     }

@@ -9,10 +9,12 @@ import dev.weir.plan.Step;
 import dev.weir.plan.UnionStep;
 import dev.weir.runtime.CombineOperator;
 import dev.weir.runtime.ExpressionOperator;
+import dev.weir.runtime.UnnestOperator;
 import dev.weir.steps.activeset.ActiveSetStep;
 import dev.weir.steps.expression.ExpressionStep;
 import dev.weir.steps.lookup.DatabaseLookupStep;
 import dev.weir.steps.lookup.LookupStep;
+import dev.weir.steps.unnest.UnnestStep;
 import dev.weir.steps.window.WindowStep;
 import dev.weir.wire.Codec;
 import java.util.HashMap;
@@ -27,6 +29,7 @@ public final class Translators {
                     .with(ReadStep.class, new ReadTranslator())
                     .with(UnionStep.class, new UnionTranslator())
                     .with(ExpressionStep.class, Translators::expression)
+                    .with(UnnestStep.class, Translators::unnest)
                     .with(WindowStep.class, Translators::window)
                     .with(ActiveSetStep.class, Translators::activeSet)
                     .with(LookupStep.class, LookupTranslators::inState)
@@ -49,7 +52,7 @@ public final class Translators {
     }
 
     private static DataStream<Event> keyed(Step step, Site site) {
-        return site.keyedWithOthers(site.input(0), ((KeyedStep) step).rule());
+        return site.keyedWithOthers(site.rows(), ((KeyedStep) step).rule());
     }
 
     private static DataStream<Event> expression(ExpressionStep step, Site site) {
@@ -59,19 +62,26 @@ public final class Translators {
                 new ExpressionOperator(site.accounts(), step.function()));
     }
 
+    private static DataStream<Event> unnest(UnnestStep step, Site site) {
+        return site.count(
+                site.input(0),
+                Uids.of(site.node()),
+                new UnnestOperator(site.accounts(), step.column(), step.items()));
+    }
+
     private static DataStream<Event> window(WindowStep step, Site site) {
         if (!(step.rule() instanceof WindowRule windows)) {
-            return site.keyed(site.input(0), (SessionRule) step.rule());
+            return site.keyed(site.rows(), (SessionRule) step.rule());
         }
         CombineOperator combiner =
                 new CombineOperator(
                         windows,
                         site.cacheSize(),
                         !step.type().timing().bounded(),
-                        site.accounts().isTraced());
+                        site.accounts().isTraced() || step.spec().emitEvery() > 0);
         return site.keyed(
                 Site.chain(
-                        site.input(0),
+                        site.rows(),
                         Uids.part(site.node(), "combine"),
                         Codec.WINDOW_INPUT,
                         combiner),
@@ -80,10 +90,6 @@ public final class Translators {
 
     private static DataStream<Event> activeSet(ActiveSetStep step, Site site) {
         return site.keyedWithOthers(
-                site.count(
-                        site.input(0),
-                        Uids.sibling(site.node(), "active-when"),
-                        new ExpressionOperator(site.accounts(), step.flag())),
-                step.rule());
+                site.rows(Uids.sibling(site.node(), "active-when")), step.rule());
     }
 }

@@ -17,6 +17,9 @@ public record Field(String name, Type type, String from, @Nullable String format
         implements Serializable {
 
     public ValueParser parser(ZoneId zone, FormatHints hints) {
+        if (type.equals(Type.JSON)) {
+            return JsonText::parse;
+        }
         try {
             return ValueParser.of(type, format, zone, hints);
         } catch (BadValue e) {

@@ -3,8 +3,8 @@ package dev.weir.jobfile;
 import dev.weir.core.row.Schema;
 import dev.weir.core.row.Time;
 import dev.weir.core.text.BadValue;
-import dev.weir.core.text.Durations;
 import dev.weir.core.text.Names;
+import dev.weir.core.text.Span;
 import java.math.BigDecimal;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -224,11 +224,25 @@ public final class Value {
 
     /** Milliseconds, which may be negative. */
     public long signedDuration() {
+        Span span = span();
+        if (span.unit() == Span.Unit.MONTHS) {
+            fail(
+                    "months and years differ in length, so only a window's size can have them; write it in days");
+        }
+        return span.millis();
+    }
+
+    /** A length on the calendar, which may be negative. */
+    public Span span() {
+        if (text().matches("\\s*[-+]?\\d+\\s*M\\s*")) {
+            origin.problems.warn(
+                    line, name + ": '" + text() + "' means minutes; write min to say so, or month");
+        }
         try {
-            return Durations.parse(text());
+            return Span.parse(text());
         } catch (BadValue e) {
             fail(e.reason());
-            return 1;
+            return Span.fixed(1);
         }
     }
 

@@ -5,9 +5,21 @@ import dev.weir.core.row.Time;
 import dev.weir.core.rule.InOrderRule;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
-/** Stands before a step that depends on order, where a shuffle has mixed the rows. */
+/**
+ * Stands before a step that depends on order, where a shuffle has mixed the rows or their times
+ * must rise.
+ */
 record InOrderStep(StreamType rows, KeyedStep next) implements KeyedStep {
+    private boolean isStrict() {
+        return next.traits().contains(Trait.NEEDS_TIME_ORDER);
+    }
+
+    @Override
+    public Set<Trait> traits() {
+        return isStrict() ? Set.of(Trait.FINDS_LATE_ROWS) : Set.of();
+    }
 
     @Override
     public String name() {
@@ -21,7 +33,7 @@ record InOrderStep(StreamType rows, KeyedStep next) implements KeyedStep {
 
     @Override
     public InOrderRule rule() {
-        return new InOrderRule(next.rule(), rows.timing().timed());
+        return new InOrderRule(next.rule(), rows.timing().timed(), isStrict());
     }
 
     @Override
@@ -37,7 +49,8 @@ record InOrderStep(StreamType rows, KeyedStep next) implements KeyedStep {
     @Override
     public List<String> review() {
         return List.of(
-                "Rows wait for the watermark and go on in the order of their times, so that every run gives the same answer.",
+                "Rows wait for the watermark and go on in the order of their times, so that every run gives the same answer."
+                        + (isStrict() ? " A row behind its watermark is late." : ""),
                 rows.timing().delay() == Time.FOREVER
                         ? "State: every row, until the input ends. A watermark-wait would bound it."
                         : "State: the rows that are ahead of the watermark.");

@@ -37,6 +37,7 @@ public record InputParser(Path jobFolder, ZoneId zone, Reach reach) {
                     "time",
                     "watermark-wait",
                     "idle-timeout",
+                    "when-quiet",
                     "max-future");
     public static final List<String> COLUMN_KEYS = List.of("type", "from", "format");
 
@@ -49,7 +50,8 @@ public record InputParser(Path jobFolder, ZoneId zone, Reach reach) {
                     "DOUBLE",
                     "DECIMAL(p,s)",
                     "DATE",
-                    "TIMESTAMP");
+                    "TIMESTAMP",
+                    "JSON");
     private static final Pattern DECIMAL =
             Pattern.compile("DECIMAL *\\( *(\\d{1,4}) *(?:, *(\\d{1,4}) *)?\\)");
     private static final long DEFAULT_MAX_FUTURE = 3_600_000;
@@ -59,6 +61,15 @@ public record InputParser(Path jobFolder, ZoneId zone, Reach reach) {
         int problems = input.problems().count();
         Layout layout = layout(input);
         boolean layoutIsGood = input.problems().count() == problems && !layout.fields().isEmpty();
+        boolean advances =
+                input.get("when-quiet")
+                        .orElse("hold")
+                        .choice("value", List.of("hold", "advance"))
+                        .equals("advance");
+        if (advances && input.get("idle-timeout").text("").equals("never")) {
+            input.get("when-quiet")
+                    .fail("a topic is quiet after its idle-timeout, so that cannot be never");
+        }
         Value wait = input.get("watermark-wait");
         if (wait.isPresent() && !input.get("time").isPresent()) {
             wait.fail("it needs event time; name the time: column");
@@ -81,7 +92,10 @@ public record InputParser(Path jobFolder, ZoneId zone, Reach reach) {
             return new Input(
                     input.name(),
                     KafkaFeed.parse(
-                            input.get("kafka"), input.get("idle-timeout"), reach == Reach.SERVERS),
+                            input.get("kafka"),
+                            input.get("idle-timeout"),
+                            advances,
+                            reach == Reach.SERVERS),
                     layout,
                     wait.duration(0));
         }
@@ -129,7 +143,8 @@ public record InputParser(Path jobFolder, ZoneId zone, Reach reach) {
                     field(
                             column,
                             header ? column.name() : Integer.toString(fields.size() + 1),
-                            header));
+                            header,
+                            zone));
         }
         if (fields.isEmpty()) {
             columns.fail("list at least one, as in {id: BIGINT}");
@@ -154,7 +169,8 @@ public record InputParser(Path jobFolder, ZoneId zone, Reach reach) {
         return new Layout(timeless.fields(), index, zone, maxFuture, header);
     }
 
-    private Field field(Value column, String defaultFrom, boolean header) {
+    /** Reads {@code name: TYPE}, or {@code name: {type, from, format}}. */
+    public static Field field(Value column, String defaultFrom, boolean header, ZoneId zone) {
         Type type =
                 type(
                         column.isMap()

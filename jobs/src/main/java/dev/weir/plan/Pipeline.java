@@ -20,6 +20,7 @@ import java.util.stream.Stream;
  * @param destinations by output; one that the job file does not give is absent
  * @param flink the job file's Flink options
  * @param outline the job file without its connections
+ * @param warnings about settings that may not mean what they seem to
  */
 public record Pipeline(
         String name,
@@ -27,7 +28,8 @@ public record Pipeline(
         Map<String, Node.Edge> written,
         Map<String, Destination> destinations,
         Map<String, String> flink,
-        String outline) {
+        String outline,
+        List<String> warnings) {
 
     public static final String RESULTS = "results";
     public static final String LATE = "late";
@@ -93,7 +95,7 @@ public record Pipeline(
     }
 
     public Pipeline withDestinations(Map<String, Destination> replaced) {
-        return new Pipeline(name, inputs, written, replaced, flink, outline);
+        return new Pipeline(name, inputs, written, replaced, flink, outline, warnings);
     }
 
     public Destination.Writing writing(String output) {

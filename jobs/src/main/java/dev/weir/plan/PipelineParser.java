@@ -98,7 +98,8 @@ public record PipelineParser(List<StepKind> kinds) {
                 written,
                 destinations,
                 flink,
-                Outline.of(root, streams.used(), written.keySet()));
+                Outline.of(root, streams.used(), written.keySet()),
+                root.problems().warnings());
     }
 
     private static ZoneId zone(Value zone) {

@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** A job's design in plain words. */
 public final class Review {
@@ -27,6 +28,27 @@ public final class Review {
                 .forEach(node -> review.put("step " + node.id(), node.step().review()));
         pipeline.outputs().forEach(name -> review.put("output " + name, output(pipeline, name)));
         return review;
+    }
+
+    /** What is allowed, but is rarely what was meant. */
+    public static List<String> warnings(Pipeline pipeline) {
+        Stream<String> stalling =
+                pipeline.nodes().stream()
+                        .filter(node -> node.has(Step.Trait.FINDS_LATE_ROWS))
+                        .flatMap(node -> node.nearest(upstream -> false, Node::rowInputs).stream())
+                        .map(Node::name)
+                        .distinct()
+                        .filter(
+                                name ->
+                                        pipeline.input(name).origin() instanceof KafkaFeed topic
+                                                && !topic.isBounded()
+                                                && !topic.advances())
+                        .map(
+                                name ->
+                                        "when the topic of '"
+                                                + name
+                                                + "' goes quiet, event time stands still: its last window stays open, and nothing that waits for the watermark leaves. Set when-quiet: advance to let time move on");
+        return Stream.concat(pipeline.warnings().stream(), stalling).toList();
     }
 
     private static List<String> output(Pipeline pipeline, String name) {
@@ -61,7 +83,7 @@ public final class Review {
         return "Total delay: "
                 + Durations.text(rows.timing().delay())
                 + ". A row has left, at the latest, when every input's newest event is that far past its time"
-                + (rows.kind() == StreamType.Kind.WINDOWS && rows.isRevisable()
+                + (rows.kind() == StreamType.Kind.WINDOWS && rows.finalAfter() > 0
                         ? ", and is final " + Durations.text(rows.finalAfter()) + " later."
                         : ".");
     }
@@ -95,6 +117,9 @@ public final class Review {
                             : "A partition that is silent for "
                                     + Durations.text(topic.idleTimeout())
                                     + " is left behind, and its rows may then be late.");
+            if (topic.advances()) {
+                lines.add("Once all are, event time moves on at the pace of the clock.");
+            }
         }
         return lines;
     }

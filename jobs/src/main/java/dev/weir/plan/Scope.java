@@ -3,6 +3,7 @@ package dev.weir.plan;
 import dev.weir.connector.Input;
 import dev.weir.core.row.Lineage;
 import dev.weir.core.row.Schema;
+import dev.weir.core.table.RetractRule;
 import dev.weir.jobfile.Value;
 import java.time.ZoneId;
 import java.util.stream.IntStream;
@@ -36,6 +37,7 @@ public final class Scope {
 
     private Taking taking = Taking.AS_IT_IS;
     private @Nullable Second second;
+    private int @Nullable [] retractedBy;
 
     Scope(Streams streams, String stream, String from, Node current) {
         this.streams = streams;
@@ -80,6 +82,18 @@ public final class Scope {
         return rows().revised();
     }
 
+    /**
+     * The rows of a table, each change with the values that it replaces, as {@link RetractRule}
+     * gives them.
+     */
+    public void retractBy(int[] groupColumns) {
+        retractedBy = groupColumns;
+    }
+
+    int @Nullable [] retractedBy() {
+        return retractedBy;
+    }
+
     public void requireTime(Value step) {
         requireTime(current, step);
     }
@@ -122,7 +136,14 @@ public final class Scope {
             StreamType.Kind kind, Schema schema, int keyColumns, long finalAfter, Timing timing) {
         int[] key = IntStream.range(0, keyColumns).toArray();
         return new StreamType(
-                schema, kind, key, finalAfter, false, lineage(schema.select(key)), timing);
+                schema,
+                kind,
+                key,
+                finalAfter > 0,
+                finalAfter,
+                false,
+                lineage(schema.select(key)),
+                timing);
     }
 
     /** The lineage of rows that a step derives, whose identities have these columns. */

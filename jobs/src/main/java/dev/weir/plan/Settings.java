@@ -1,13 +1,7 @@
 package dev.weir.plan;
 
-import dev.weir.core.aggregate.Aggregate;
-import dev.weir.core.aggregate.Aggregates;
-import dev.weir.core.row.Schema;
 import dev.weir.core.row.Time;
-import dev.weir.core.text.BadValue;
 import dev.weir.jobfile.Value;
-import java.util.ArrayList;
-import java.util.List;
 
 /** Reads the settings that several steps have. */
 public final class Settings {
@@ -24,31 +18,5 @@ public final class Settings {
             scope.requireTime(ttl);
         }
         return millis;
-    }
-
-    /** Reads {@code name: function(column)} pairs. */
-    public static Aggregates aggregates(Value step, StreamType rows) {
-        Value all =
-                step.require(
-                        "aggregates", "write some, as in {orders: count(), revenue: sum(amount)}");
-        List<Aggregate> aggregates = new ArrayList<>();
-        for (Value entry : all.entries()) {
-            try {
-                aggregates.add(Aggregate.parse(entry.name(), entry.text(), rows.schema()));
-            } catch (BadValue e) {
-                entry.fail(e.reason());
-            }
-        }
-        if (all.entries().isEmpty()) {
-            all.fail("write at least one, as in {orders: count()}");
-        }
-        return new Aggregates(aggregates, rows.timing().timed());
-    }
-
-    public static String signature(Aggregates aggregates, Schema rows) {
-        return aggregates.list().stream()
-                .map(aggregate -> aggregate.signature(rows))
-                .toList()
-                .toString();
     }
 }

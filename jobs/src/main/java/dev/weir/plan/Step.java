@@ -4,6 +4,7 @@ import dev.weir.core.row.Schema;
 import dev.weir.core.row.Time;
 import dev.weir.core.rule.Rule;
 import dev.weir.core.text.Durations;
+import dev.weir.table.RowFunction;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -18,6 +19,8 @@ public interface Step {
         DERIVES_ROWS,
         /** Its results depend on the order in which a key's rows come. */
         NEEDS_ORDER,
+        /** It takes rows in the order of their times, and one behind its stamp is late. */
+        NEEDS_TIME_ORDER,
         /** It may delete a row of its table. */
         DELETES_ROWS,
         /** It may call a row late. */
@@ -45,6 +48,14 @@ public interface Step {
 
     /** The logic that reads its stored pages, if it has any. */
     default @Nullable Rule<?> rule() {
+        return null;
+    }
+
+    /**
+     * Adds, after the columns of each row of its first input, values that its rule needs. It may
+     * reject the row.
+     */
+    default @Nullable RowFunction arguments() {
         return null;
     }
 

@@ -92,10 +92,16 @@ final class StreamBuilder {
         requireDistinct(step.type().output().schema(), settings);
         String name = unique(step.name());
         Node.Edge first = take(rows, scope.taking(), name + "-");
+        boolean mixed =
+                step.traits().contains(Step.Trait.NEEDS_ORDER)
+                        && first.type().timing().order() == Timing.Order.SHUFFLED;
         if (step instanceof KeyedStep keyed
-                && step.traits().contains(Step.Trait.NEEDS_ORDER)
-                && first.type().timing().order() == Timing.Order.SHUFFLED) {
+                && (mixed || step.traits().contains(Step.Trait.NEEDS_TIME_ORDER))) {
             first = before(name + "-", new InOrderStep(first.type(), keyed), first);
+        }
+        int[] groups = scope.retractedBy();
+        if (groups != null) {
+            first = before(name + "-", new RetractStep(first.type(), groups), first);
         }
         Scope.Second second = scope.second();
         if (second == null) {

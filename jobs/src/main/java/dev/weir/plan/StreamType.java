@@ -13,13 +13,15 @@ import org.jspecify.annotations.Nullable;
  * What flows along an edge.
  *
  * @param key the columns that identify a row; null for events that only their lineage identifies
- * @param finalAfter how long after its time a row can still change; 0 if it never does
+ * @param finalAfter how long after its time a row can still change; 0 if it can only before it, or
+ *     never
  * @param withdrawals whether a row step may have withdrawn a change
  */
 public record StreamType(
         Schema schema,
         Kind kind,
         int @Nullable [] key,
+        boolean isRevisable,
         long finalAfter,
         boolean withdrawals,
         Lineage lineage,
@@ -34,11 +36,12 @@ public record StreamType(
     }
 
     public static StreamType events(Schema schema, Lineage lineage, Timing timing) {
-        return new StreamType(schema, Kind.EVENTS, null, 0, false, lineage, timing);
+        return new StreamType(schema, Kind.EVENTS, null, false, 0, false, lineage, timing);
     }
 
-    public boolean isRevisable() {
-        return finalAfter > 0;
+    /** The same windows, with early results. */
+    public StreamType early() {
+        return new StreamType(schema, kind, key, true, finalAfter, withdrawals, lineage, timing);
     }
 
     /** The columns of a table's key. */
@@ -56,6 +59,7 @@ public record StreamType(
                 newSchema,
                 kind,
                 newKey,
+                isRevisable,
                 finalAfter,
                 withdrawals || (drops && isRevisable()),
                 lineage,
@@ -63,7 +67,8 @@ public record StreamType(
     }
 
     public StreamType with(Timing newTiming) {
-        return new StreamType(schema, kind, key, finalAfter, withdrawals, lineage, newTiming);
+        return new StreamType(
+                schema, kind, key, isRevisable, finalAfter, withdrawals, lineage, newTiming);
     }
 
     /** As a step with state takes it: windows become their final results. */
@@ -74,7 +79,7 @@ public record StreamType(
     }
 
     StreamType revised() {
-        return new StreamType(schema, kind, key, finalAfter, false, lineage, timing);
+        return new StreamType(schema, kind, key, isRevisable, finalAfter, false, lineage, timing);
     }
 
     public OutputSchema output() {

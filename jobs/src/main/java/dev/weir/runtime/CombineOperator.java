@@ -37,7 +37,9 @@ public final class CombineOperator extends AbstractStreamOperator<WindowInput>
     private final WindowRule rule;
     private final CacheSize cacheSize;
     private final boolean unbounded;
-    private final boolean traced;
+
+    /** For a trace, and for early results, which go by each row's stamp. */
+    private final boolean rowByRow;
 
     private transient @Nullable ListState<Long> watermarkState;
     private transient Combiner combiner;
@@ -45,8 +47,8 @@ public final class CombineOperator extends AbstractStreamOperator<WindowInput>
     private transient boolean leftBehind;
 
     public CombineOperator(
-            WindowRule rule, CacheSize cacheSize, boolean unbounded, boolean traced) {
-        this.traced = traced;
+            WindowRule rule, CacheSize cacheSize, boolean unbounded, boolean rowByRow) {
+        this.rowByRow = rowByRow;
         this.rule = rule;
         this.cacheSize = cacheSize;
         this.unbounded = unbounded;
@@ -77,7 +79,7 @@ public final class CombineOperator extends AbstractStreamOperator<WindowInput>
 
     @Override
     public void processElement(StreamRecord<Event> record) {
-        combiner.add(record.getValue(), leftBehind || traced ? Time.END : watermark);
+        combiner.add(record.getValue(), leftBehind || rowByRow ? Time.END : watermark);
     }
 
     @Override

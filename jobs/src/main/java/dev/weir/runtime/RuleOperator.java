@@ -62,6 +62,13 @@ public class RuleOperator<I> extends CountingOperator<I> implements KeyContext {
     private transient long sentWatermark;
     private transient ListState<Long> ticketState;
     private transient long ticket;
+
+    /**
+     * Whether no row has come since the input last went idle, which a quiet topic does again and
+     * again.
+     */
+    private transient boolean settled;
+
     private transient @Nullable Tracer tracer;
 
     public RuleOperator(Rule<I> rule, Setup setup) {
@@ -124,6 +131,7 @@ public class RuleOperator<I> extends CountingOperator<I> implements KeyContext {
 
     protected final void process(I input) {
         key = rule.keyOf(input);
+        settled = false;
         if (tracer != null && input instanceof Event row) {
             tracer.about(row);
         }
@@ -161,7 +169,8 @@ public class RuleOperator<I> extends CountingOperator<I> implements KeyContext {
 
     @Override
     public void processWatermarkStatus(WatermarkStatus status) throws Exception {
-        if (status.isIdle() && rule.actsWhenIdle()) {
+        if (status.isIdle() && rule.actsWhenIdle() && !settled) {
+            settled = true;
             cache.storeAll();
             this.<Key>getKeyedStateBackend()
                     .applyToAllKeys(

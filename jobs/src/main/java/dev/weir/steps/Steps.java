@@ -10,6 +10,9 @@ import dev.weir.steps.expression.ExpressionStep;
 import dev.weir.steps.join.JoinStep;
 import dev.weir.steps.lookup.Lookup;
 import dev.weir.steps.running.RunningStep;
+import dev.weir.steps.top.TopStep;
+import dev.weir.steps.trailing.TrailingStep;
+import dev.weir.steps.unnest.UnnestStep;
 import dev.weir.steps.window.WindowStep;
 import java.util.List;
 
@@ -21,10 +24,13 @@ public final class Steps {
                     new StepKind("where", List.of(), ExpressionStep::where),
                     new StepKind("compute", List.of(), ExpressionStep::compute),
                     new StepKind("select", List.of(), ExpressionStep::select),
+                    new StepKind("unnest", UnnestStep.KEYS, UnnestStep::parse),
                     new StepKind("deduplicate", DeduplicateStep.KEYS, DeduplicateStep::parse),
                     new StepKind("lookup", Lookup.KEYS, Lookup::parse),
                     new StepKind("window", WindowStep.KEYS, WindowStep::parse),
                     new StepKind("running", RunningStep.KEYS, RunningStep::parse),
+                    new StepKind("trailing", TrailingStep.KEYS, TrailingStep::parse),
+                    new StepKind("top", TopStep.KEYS, TopStep::parse),
                     new StepKind("join", JoinStep.KEYS, JoinStep::parse),
                     new StepKind("active-set", ActiveSetStep.KEYS, ActiveSetStep::parse),
                     new StepKind("alert", AlertStep.KEYS, AlertStep::parse),

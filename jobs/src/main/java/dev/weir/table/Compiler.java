@@ -74,16 +74,22 @@ public final class Compiler {
             return null;
         }
         try {
-            if (UNREPEATABLE.matcher(text.replaceAll("'[^']*'|`[^`]*`", "")).find()) {
-                throw new BadValue(
-                        "it uses the clock or chance, so a replay would give another answer; use the row's own columns");
-            }
-            refuseIsoTimes(text, schema);
-            return new Compiler(schema, zone).compile(source.name(), text);
+            return compile(source.name(), text, schema, zone);
         } catch (BadValue e) {
             source.fail(e.reason());
             return null;
         }
+    }
+
+    /** The label stands in front of the reason for which a row is rejected. */
+    public static Expression compile(String label, String text, Schema schema, ZoneId zone)
+            throws BadValue {
+        if (UNREPEATABLE.matcher(text.replaceAll("'[^']*'|`[^`]*`", "")).find()) {
+            throw new BadValue(
+                    "it uses the clock or chance, so a replay would give another answer; use the row's own columns");
+        }
+        refuseIsoTimes(text, schema);
+        return new Compiler(schema, zone).compile(label, text);
     }
 
     /** Flink would cast the text for each row, and fail each time. */

@@ -26,7 +26,7 @@ final class SqlTypes {
 
     static DataType toSql(Type type) {
         return switch (type.kind()) {
-            case STRING -> DataTypes.STRING();
+            case STRING, JSON -> DataTypes.STRING();
             case BOOLEAN -> DataTypes.BOOLEAN();
             case INT -> DataTypes.INT();
             case BIGINT -> DataTypes.BIGINT();
@@ -36,7 +36,6 @@ final class SqlTypes {
             case TIMESTAMP -> DataTypes.TIMESTAMP_LTZ(3);
             case LIST ->
                     DataTypes.ARRAY(toSql(requireNonNull(type.element()))).bridgedTo(List.class);
-            case JSON -> throw new IllegalArgumentException("No row has a " + type);
         };
     }
 

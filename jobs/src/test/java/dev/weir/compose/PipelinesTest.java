@@ -203,6 +203,24 @@ class PipelinesTest {
     }
 
     @Test
+    void aSizeIsPutIntoWordsAndACapitalMIsWarnedOf() throws IOException {
+        Path job = Files.writeString(scratch.resolve("job.yaml"), PAID.replace("1 h", "1M"));
+
+        assertThat(Run.command("check", job).out())
+                .containsPattern(
+                        "Windows of 1 minute. This year's first runs from \\w+ \\d+-01-01T00:00:00Z to \\d+-01-01T00:01:00Z");
+        assertThat(Run.command("run", job).err()).contains("job.yaml:14: size: '1M' means minutes");
+    }
+
+    @Test
+    void theTraceShowsRanksAndFrames() {
+        assertThat(Run.command("run", Run.readyMade("best-sellers"), "--trace").out())
+                .containsSubsequence("after-window", "open", "rank 1", "sent");
+        assertThat(Run.command("run", Run.readyMade("card-velocity"), "--trace").out())
+                .contains("a frame of 3 rows", "waiting for the watermark");
+    }
+
+    @Test
     void theTraceFollowsRowsThroughEachStep() {
         assertThat(Run.command("run", Run.readyMade("rollup"), "--trace").out())
                 .containsSubsequence(

@@ -124,7 +124,7 @@ final class RandomPipeline {
         Relation from = pick(relation -> true);
         Relation events = pick(relation -> relation.kind != Kind.TABLE);
         Relation other = pick(relation -> relation.kind != Kind.TABLE);
-        switch (random.nextInt(11)) {
+        switch (random.nextInt(16)) {
             case 0 ->
                     add(
                             from.kind,
@@ -135,6 +135,14 @@ final class RandomPipeline {
             case 2, 3 -> window(events, oneOf(0, 0, 25));
             case 4, 5 -> join(events, other);
             case 6 -> union(events, other);
+            case 10, 11 -> top(from);
+            case 12, 13 -> trailing(events);
+            case 14 ->
+                    add(
+                            events.kind == Kind.READ ? Kind.READ : Kind.DERIVED,
+                            events,
+                            "compute: {two: 'ARRAY[v, k]'}, unnest: {column: two, as: item}, select: [k, v: item]",
+                            "SELECT k, unnest([v, k]) AS v, t FROM " + events);
             case 7 -> running(events);
             case 8 ->
                     deduplicate(
@@ -172,7 +180,20 @@ final class RandomPipeline {
     private void window(Relation from, int lateness) {
         int step = oneOf(10, 30, 100);
         String type = oneOf("tumbling", "sliding", "cumulating", "session");
-        String function = oneOf("count(v)", "max(v)", "min(v)", "sum(v)", "count_distinct(v)");
+        String function =
+                oneOf(
+                        "count(v)",
+                        "max(v)",
+                        "min(v)",
+                        "sum(v)",
+                        "count_distinct(v)",
+                        "sum(v * 2 + k) FILTER (WHERE v > 2)",
+                        "percentile(v, 0.5)");
+        int offset = oneOf(0, 0, 7);
+        String grid =
+                type.equals("session")
+                        ? ""
+                        : ", offset: " + offset + oneOf("", "", ", emit-every: 20");
         String lengths =
                 switch (type) {
                     case "tumbling" -> "size: " + step;
@@ -183,12 +204,12 @@ final class RandomPipeline {
         String assigned =
                 switch (type) {
                     case "tumbling" ->
-                            "SELECT k, v, t // $S * $S AS window_start, window_start + $S AS window_end FROM $R";
+                            "SELECT k, v, (t - $O) // $S * $S + $O AS window_start, window_start + $S AS window_end FROM $R";
                     case "sliding" ->
-                            "SELECT k, v, (t // $S - i) * $S AS window_start, window_start + 3 * $S AS window_end FROM $R, range(3) r(i)";
+                            "SELECT k, v, ((t - $O) // $S - i) * $S + $O AS window_start, window_start + 3 * $S AS window_end FROM $R, range(3) r(i)";
                     case "cumulating" ->
                             """
-                SELECT k, v, t // (3 * $S) * 3 * $S AS window_start, window_start + i * $S AS window_end
+                SELECT k, v, (t - $O) // (3 * $S) * 3 * $S + $O AS window_start, window_start + i * $S AS window_end
                 FROM $R, range(1, 4) r(i) WHERE t < window_end""";
                     default ->
                             """
@@ -200,13 +221,14 @@ final class RandomPipeline {
         add(
                 Kind.WINDOWS,
                 from,
-                "window: {type: %s, %s, allowed-lateness: %d, key: k, aggregates: {v: %s}}%s"
-                        .formatted(type, lengths, lateness, function, cast(function)),
-                "SELECT k, window_start, window_end, %s::BIGINT AS v, window_end - %d AS t FROM (%s) GROUP BY k, window_start, window_end"
+                "window: {type: %s, %s, allowed-lateness: %d, key: k, aggregates: {v: '%s'}}%s"
+                        .formatted(type, lengths + grid, lateness, function, cast(function)),
+                "SELECT k, window_start, window_end, (%s)::BIGINT AS v, window_end - %d AS t FROM (%s) GROUP BY k, window_start, window_end"
                         .formatted(
                                 inSql(function),
                                 type.equals("session") ? 0 : 1,
-                                assigned.replace("$S", "" + step)
+                                assigned.replace("$O", "" + offset)
+                                        .replace("$S", "" + step)
                                         .replace("$R", "(SELECT k, v, t FROM " + from + ")")));
     }
 
@@ -215,7 +237,8 @@ final class RandomPipeline {
     }
 
     private static String inSql(String function) {
-        return function.replace("count_distinct(", "count(DISTINCT ");
+        return function.replace("count_distinct(", "count(DISTINCT ")
+                .replace("percentile", "quantile_disc");
     }
 
     private void join(Relation left, Relation right) {
@@ -226,17 +249,21 @@ final class RandomPipeline {
         int upper = lower + oneOf(0, 8, 20);
         String type = oneOf("inner", "left", "right", "full");
         String time = oneOf("left", "latest");
+        boolean conditional = random.nextInt(3) == 0;
         String latest =
                 "CASE WHEN r.t IS NULL THEN l.t + %d WHEN l.t IS NULL THEN r.t + %d ELSE greatest(l.t, r.t) END"
                         .formatted(Math.max(0, upper), Math.max(0, -lower));
         add(
                 Kind.DERIVED,
                 left,
-                ("join: {with: %s, key: k, between: [%d, %d], type: %s, time: %s, allowed-lateness: %d},"
+                ("join: {with: %s, key: k, between: [%d, %d], type: %s, time: %s, allowed-lateness: %d"
+                                + (conditional ? ", where: " + left + "_v <= " + right + "_v" : "")
+                                + "},"
                                 + " select: [k, v: 'CAST(MOD(COALESCE(%s_v, 1) + 2 * COALESCE(%1$s_v, 2), 50) AS BIGINT)']")
                         .formatted(right, lower, upper, type, time, oneOf(0, 15), left),
                 ("SELECT COALESCE(l.k, r.k) AS k, (COALESCE(l.v, 1) + 2 * COALESCE(r.v, 2)) %% 50 AS v, %s AS t"
-                                + " FROM %s l %s JOIN %s r ON l.k = r.k AND r.t - l.t BETWEEN %d AND %d")
+                                + " FROM %s l %s JOIN %s r ON l.k = r.k AND r.t - l.t BETWEEN %d AND %d"
+                                + (conditional ? " AND l.v <= r.v" : ""))
                         .formatted(
                                 time.equals("left") ? "COALESCE(l.t, r.t)" : latest,
                                 left,
@@ -257,13 +284,46 @@ final class RandomPipeline {
         }
     }
 
+    /** The rank becomes the key. Rows that tie are alike, so any of them will do. */
+    private void top(Relation from) {
+        boolean windows = from.kind == Kind.WINDOWS;
+        String bounds = windows ? "window_start, window_end, " : "";
+        add(
+                windows ? Kind.WINDOWS : Kind.TABLE,
+                from,
+                "top: {n: 3, by: [v desc, k]%s}, select: [k: rank, %sv: 'v * 10 + COALESCE(k, 9)']"
+                        .formatted(from.kind.key.isEmpty() ? ", ttl: forever" : "", bounds),
+                "SELECT place AS k, %sv * 10 + COALESCE(k, 9) AS v%s FROM (SELECT *, row_number() OVER (%s ORDER BY v DESC NULLS LAST, k NULLS LAST) AS place FROM %s) WHERE place <= 3"
+                        .formatted(
+                                bounds,
+                                windows ? ", t" : "",
+                                windows ? "PARTITION BY window_start, window_end" : "",
+                                from));
+    }
+
+    private void trailing(Relation from) {
+        String function =
+                oneOf("count(v)", "max(v)", "sum(v) FILTER (WHERE v > 3)", "count_distinct(v)");
+        int over = oneOf(5, 300);
+        add(
+                Kind.DERIVED,
+                from,
+                "trailing: {key: k, over: %d, aggregates: {w: %s}}, select: [k, v: CAST(w AS BIGINT)]"
+                        .formatted(over, function),
+                "SELECT k, (%s OVER (PARTITION BY k ORDER BY t RANGE %d PRECEDING))::BIGINT AS v, t FROM %s"
+                        .formatted(inSql(function), over, from));
+    }
+
     private void running(Relation from) {
         String function = oneOf("count(v)", "max(v)", "sum(v)", "count_distinct(v)");
         add(
                 Kind.TABLE,
                 from,
                 "running: {key: k, ttl: forever, %saggregates: {v: %s}}%s"
-                        .formatted(oneOf("", "emit-every: 50, "), function, cast(function)),
+                        .formatted(
+                                oneOf("", "emit-every: 50, ", "order: event-time, "),
+                                function,
+                                cast(function)),
                 "SELECT k, %s::BIGINT AS v FROM %s GROUP BY k".formatted(inSql(function), from));
     }
 

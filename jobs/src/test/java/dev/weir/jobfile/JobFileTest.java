@@ -117,6 +117,18 @@ class JobFileTest {
                     streams: {a: {from: [rows, rows]}} | list several, each once
                     steps: [window: {type: session, gap: 1 s, aggregates: {n: count()}}, select: [n]] | also select window_start, window_end
                     steps: [running: {key: at, ttl: forever, aggregates: {n: count()}}, compute: {at: n}] | a part of the table's key
+                    steps: [window: {type: sliding, size: 1 month, slide: 1 d, aggregates: {n: count()}}] | both the size and the slide in months
+                    steps: [window: {type: tumbling, size: 7 h, align: local, aggregates: {n: count()}}] | a whole number of times a day
+                    steps: [window: {type: session, gap: 1 s, emit-every: 1 s, aggregates: {n: count()}}] | only tumbling, sliding and cumulating
+                    steps: [deduplicate: {key: at, within: 1 month}] | write it in days
+                    steps: [running: {ttl: forever, aggregates: {p: 'percentile(amount, 95)'}}] | the 95th percentile is 0.95
+                    steps: [running: {ttl: forever, aggregates: {p: previous(amount)}}] | only a trailing step has it
+                    steps: [running: {ttl: forever, aggregates: {p: sum(amount) / count()}}] | write one aggregate
+                    steps: [running: {ttl: forever, aggregates: {p: sum(amout * 2)}}] | did you mean 'amount'?
+                    steps: [top: {n: 3, by: amout desc, ttl: 1 d}] | did you mean 'amount'?
+                    steps: [top: {n: 3, by: amount}] | 'ttl' is missing
+                    steps: [trailing: {rows: 3, over: 1 h, ttl: 1 d, aggregates: {n: count()}}] | either over or rows
+                    steps: [unnest: {column: amount, as: part}] | declare it as JSON
                     steps: [changes: {}] | these rows are events already
                     outputs: {hourly: {file: out}} | unknown key 'hourly' in outputs
             inputs: {} | 'inputs' is given twice

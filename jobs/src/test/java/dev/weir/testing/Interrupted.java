@@ -58,7 +58,8 @@ public record Interrupted(FileFeed files, int checkpointAfter, int failAfter) im
                 plan.written(),
                 plan.destinations(),
                 plan.flink(),
-                plan.outline());
+                plan.outline(),
+                plan.warnings());
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.weir.udf;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.aggregate.Accumulator;
+import dev.weir.core.aggregate.Aggregate;
 import dev.weir.core.aggregate.Aggregator;
 import dev.weir.core.row.BytesIn;
 import dev.weir.core.row.BytesOut;
@@ -67,7 +68,7 @@ public class Product extends AggregateFunction<Object, Row> implements Specializ
     }
 
     Accumulator create() {
-        return Aggregator.PRODUCT.create(Type.DOUBLE, true);
+        return new Aggregate("product", Aggregator.PRODUCT, 0, Type.DOUBLE).create(true);
     }
 
     final Accumulator read(Row state) {

@@ -83,8 +83,9 @@ record SqlColumn(String name, Type type, DataType sqlType) implements Serializab
                         ? Math.max(PRODUCT_SCALE, result.scale())
                         : result.scale();
         return switch (function) {
-            case COUNT, COUNT_DISTINCT -> count(resultName);
-            case MIN, MAX, FIRST, LAST -> named(resultName);
+            case COUNT, COUNT_DISTINCT, APPROX_COUNT_DISTINCT -> count(resultName);
+            case STDDEV -> new SqlColumn(resultName, result, DataTypes.DOUBLE());
+            case MIN, MAX, FIRST, LAST, PERCENTILE, MIN_BY, MAX_BY, PREVIOUS -> named(resultName);
             case COLLECT -> list(resultName);
             case SUM, AVG, PRODUCT ->
                     new SqlColumn(

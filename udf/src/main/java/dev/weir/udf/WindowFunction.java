@@ -7,6 +7,7 @@ import dev.weir.core.row.Time;
 import dev.weir.core.rule.Rule;
 import dev.weir.core.text.BadSetting;
 import dev.weir.core.text.BadValue;
+import dev.weir.core.window.GridClock;
 import dev.weir.core.window.WindowSpec;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -72,7 +73,7 @@ public abstract class WindowFunction extends RuleFunction {
                             kind(),
                             lengths,
                             arguments.millisOrZero("allowed_lateness"),
-                            lengths.get(0) % Time.DAY == 0 ? zone : ZoneOffset.UTC)
+                            GridClock.of(lengths.get(0) % Time.DAY == 0 ? zone : ZoneOffset.UTC))
                     .rule(NO_KEY, aggregates, true);
         } catch (BadSetting e) {
             throw arguments.wrong(e.setting(), e.reason());

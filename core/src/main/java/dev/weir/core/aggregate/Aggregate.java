@@ -4,68 +4,61 @@ import dev.weir.core.row.Column;
 import dev.weir.core.row.Schema;
 import dev.weir.core.row.Type;
 import dev.weir.core.text.BadValue;
-import dev.weir.core.text.Names;
 import java.io.Serializable;
-import java.util.Locale;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.math.BigDecimal;
 
 /**
- * A named aggregate over one column, such as {@code revenue: sum(amount)}.
+ * A named aggregate, such as {@code revenue: sum(amount)}.
  *
  * @param column the column's index, or {@link #EVERY_ROW}
+ * @param measure the column that {@code min_by} and {@code max_by} compare
+ * @param fraction of a percentile
  */
-public record Aggregate(String name, Aggregator function, int column, Type input)
+public record Aggregate(
+        String name, Aggregator function, int column, Type input, int measure, BigDecimal fraction)
         implements Serializable {
-
     /** The column of {@code count()}. */
     public static final int EVERY_ROW = -1;
 
-    private static final Pattern CALL = Pattern.compile("\\s*(\\w+)\\s*\\((.*)\\)\\s*");
+    public Aggregate(String name, Aggregator function, int column, Type input) {
+        this(name, function, column, input, EVERY_ROW, BigDecimal.ZERO);
+    }
 
-    /** Reads {@code function(column)}; the column may be in backticks. */
+    /** Reads a call whose arguments are plain columns. */
     public static Aggregate parse(String name, String call, Schema schema) throws BadValue {
-        Matcher parts = CALL.matcher(call);
-        if (!parts.matches()) {
-            throw new BadValue(
-                    "'" + call + "' is not an aggregate; write one like sum(amount) or count()");
-        }
-        String label = parts.group(1).toLowerCase(Locale.ROOT);
-        if (!Aggregator.labels().contains(label)) {
-            throw new BadValue(Names.unknown("aggregate", label, Aggregator.labels()));
-        }
-        Aggregator function = Aggregator.valueOf(label.toUpperCase(Locale.ROOT));
-        String columnName = parts.group(2).strip().replaceAll("^`(.*)`$", "$1");
-        if (columnName.isEmpty() || columnName.equals("*")) {
-            if (function != Aggregator.COUNT) {
-                throw new BadValue(label + " needs a column, as in " + label + "(amount)");
-            }
-            return new Aggregate(name, function, EVERY_ROW, Type.BOOLEAN);
-        }
-        int column = schema.indexOf(columnName);
-        if (column < 0) {
-            boolean expression = columnName.matches("(?s).*[+*/(].*");
-            throw new BadValue(
-                    expression
-                            ? label
-                                    + " takes a column, and there is no '"
-                                    + columnName
-                                    + "'; compute an expression as a column first"
-                            : Names.unknown("column", columnName, schema.names()));
-        }
-        if (!function.accepts(schema.type(column))) {
-            throw new BadValue(
-                    label
-                            + " needs a number, but '"
-                            + columnName
-                            + "' is a "
-                            + schema.type(column));
-        }
-        return new Aggregate(name, function, column, schema.type(column));
+        return AggregateCall.parse(call).bind(name, new AggregateCall.Arguments(schema), false);
     }
 
     public Column resultColumn() {
         return new Column(name, function.resultType(input));
+    }
+
+    /** Unless they are {@code timed}, rows are in the order of their positions alone. */
+    public Accumulator create(boolean timed) {
+        boolean exact = input.kind() != Type.Kind.DOUBLE;
+        return switch (function) {
+            case COUNT -> new Count();
+            case SUM -> exact ? new ExactSum(input.scale()) : new DoubleSum(false);
+            case AVG ->
+                    exact
+                            ? new ExactAverage(input.scale(), function.resultType(input).scale())
+                            : new DoubleSum(true);
+            case MIN -> new Extreme(-1);
+            case MAX -> new Extreme(1);
+            case PRODUCT -> exact ? new ExactProduct(input.scale()) : new DoubleProduct();
+            case COUNT_DISTINCT -> new Distinct();
+            case COLLECT -> new Collect();
+            case FIRST -> new ByTime(-1, timed);
+            case LAST -> new ByTime(1, timed);
+            case PERCENTILE -> new Percentile(fraction, input);
+            case APPROX_COUNT_DISTINCT -> new ApproximateDistinct();
+            case STDDEV -> new Deviation();
+            case MIN_BY -> new ExtremeBy(-1, measure, timed);
+            case MAX_BY -> new ExtremeBy(1, measure, timed);
+            case PREVIOUS ->
+                    throw new IllegalStateException(
+                            "previous reads a row, and accumulates nothing");
+        };
     }
 
     /** What the user is told when a result is null for being too large. */
@@ -73,11 +66,12 @@ public record Aggregate(String name, Aggregator function, int column, Type input
         return "'" + name + "' passed its limit (" + function.limit() + ") and was sent as null";
     }
 
-    /** What its stored state means, whatever it is named and wherever its column is. */
+    /** What its stored state means, whatever it is named and wherever its columns are. */
     public String signature(Schema schema) {
         return function.label()
                 + "("
                 + (column == EVERY_ROW ? "" : schema.columns().get(column))
+                + (measure == EVERY_ROW ? "" : ", " + schema.columns().get(measure))
                 + ")";
     }
 }

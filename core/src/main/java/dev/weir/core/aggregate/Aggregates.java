@@ -55,7 +55,7 @@ public final class Aggregates implements Serializable {
     public Accumulator[] create() {
         Accumulator[] totals = new Accumulator[aggregates.length];
         for (int i = 0; i < totals.length; i++) {
-            totals[i] = aggregates[i].function().create(aggregates[i].input(), timed);
+            totals[i] = aggregates[i].create(timed);
         }
         return totals;
     }

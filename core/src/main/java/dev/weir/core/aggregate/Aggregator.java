@@ -16,7 +16,14 @@ public enum Aggregator {
     COUNT_DISTINCT,
     COLLECT,
     FIRST,
-    LAST;
+    LAST,
+    PERCENTILE,
+    APPROX_COUNT_DISTINCT,
+    STDDEV,
+    MIN_BY,
+    MAX_BY,
+    /** Only a trailing frame has a row before. */
+    PREVIOUS;
 
     /** The most values that {@code collect} lists for one result. */
     public static final int MAX_COLLECTED = 100_000;
@@ -35,42 +42,34 @@ public enum Aggregator {
     }
 
     public boolean accepts(Type input) {
-        return input.isNumber() || (this != SUM && this != AVG && this != PRODUCT);
+        return input.isNumber() || !List.of(SUM, AVG, PRODUCT, PERCENTILE, STDDEV).contains(this);
     }
 
     /** Exact sums and products are decimals, which may outgrow the nominal precision. */
     public Type resultType(Type input) {
         boolean exact = input.kind() != Type.Kind.DOUBLE;
         return switch (this) {
-            case COUNT, COUNT_DISTINCT -> Type.BIGINT;
+            case COUNT, COUNT_DISTINCT, APPROX_COUNT_DISTINCT -> Type.BIGINT;
+            case STDDEV -> Type.DOUBLE;
             case SUM, PRODUCT -> exact ? Type.decimal(Type.MAX_PRECISION, input.scale()) : input;
             case AVG ->
                     exact
                             ? Type.decimal(
                                     Type.MAX_PRECISION, Math.max(MIN_AVERAGE_SCALE, input.scale()))
                             : input;
-            case MIN, MAX, FIRST, LAST -> input;
+            case MIN, MAX, FIRST, LAST, PERCENTILE, MIN_BY, MAX_BY, PREVIOUS -> input;
             case COLLECT -> Type.listOf(input);
         };
     }
 
-    public Accumulator create(Type input, boolean timed) {
-        boolean exact = input.kind() != Type.Kind.DOUBLE;
-        return switch (this) {
-            case COUNT -> new Count();
-            case SUM -> exact ? new ExactSum(input.scale()) : new DoubleSum(false);
-            case AVG ->
-                    exact
-                            ? new ExactAverage(input.scale(), resultType(input).scale())
-                            : new DoubleSum(true);
-            case MIN -> new Extreme(-1);
-            case MAX -> new Extreme(1);
-            case PRODUCT -> exact ? new ExactProduct(input.scale()) : new DoubleProduct();
-            case COUNT_DISTINCT -> new Distinct();
-            case COLLECT -> new Collect();
-            case FIRST -> new ByTime(-1, timed);
-            case LAST -> new ByTime(1, timed);
-        };
+    /** How it is called, for a message. */
+    String usage() {
+        return label()
+                + switch (this) {
+                    case PERCENTILE -> "(latency, 0.95)";
+                    case MIN_BY, MAX_BY -> "(product, price)";
+                    default -> "(amount)";
+                };
     }
 
     String limit() {

@@ -55,7 +55,7 @@ public final class AlertRule implements Rule<Event>, SlicedWindows.Listener {
                         List.of(
                                 new Aggregate("average", Aggregator.AVG, value, type),
                                 new Aggregate("samples", Aggregator.COUNT, value, type)));
-        this.windows = new SlicedWindows(grid, 0, aggregates);
+        this.windows = new SlicedWindows(grid, 0, 0, aggregates);
         this.thresholds = thresholds;
     }
 

@@ -10,6 +10,7 @@ import dev.weir.core.rule.KeyContext;
 import dev.weir.core.rule.Page;
 import dev.weir.core.rule.Rule;
 import dev.weir.core.rule.Timeline;
+import dev.weir.core.text.BadValue;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.stream.Stream;
@@ -63,10 +64,16 @@ public final class JoinRule implements Rule<Event> {
 
     private final JoinColumns columns;
     private final JoinSpec spec;
+    private final @Nullable PairCondition where;
     private final Bounds bounds;
     private final long pageLength;
 
     public JoinRule(JoinColumns columns, JoinSpec spec) {
+        this(columns, spec, null);
+    }
+
+    public JoinRule(JoinColumns columns, JoinSpec spec, @Nullable PairCondition where) {
+        this.where = where;
         this.columns = columns;
         this.spec = spec;
         this.bounds = spec.bounds();
@@ -137,11 +144,25 @@ public final class JoinRule implements Rule<Event> {
         }
         Event leftRow = left ? arrived.row : partner.row;
         Event rightRow = left ? partner.row : arrived.row;
-        emit(leftRow, rightRow, spec.timeOfPair(leftRow, rightRow), context);
+        @Nullable Object[] values = columns.row(leftRow, rightRow);
+        if (!isWanted(values, context)) {
+            return false;
+        }
+        context.emit(Event.joined(leftRow, rightRow, spec.timeOfPair(leftRow, rightRow), values));
         boolean settles = !partner.settled;
         arrived.settled = true;
         partner.settled = true;
         return settles;
+    }
+
+    private boolean isWanted(@Nullable Object[] pair, KeyContext context) {
+        try {
+            return where == null || where.holds(pair);
+        } catch (BadValue e) {
+            context.warn(
+                    "a join's where could not be worked out for a pair, which is then no match; guard it with CASE or TRY_CAST");
+            return false;
+        }
     }
 
     @Override

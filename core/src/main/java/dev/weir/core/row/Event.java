@@ -121,6 +121,22 @@ public record Event(
         return new Event(0, 0, revision, time, time, values, Status.ROW, null, null, change, key);
     }
 
+    /** A row made of this one and one of its items, from 1. It is as late as this one. */
+    public Event item(long number, @Nullable Object[] newValues) {
+        return new Event(
+                0,
+                partition,
+                0,
+                time,
+                stamp,
+                newValues,
+                Status.ROW,
+                null,
+                null,
+                Change.APPEND,
+                Identity.ofItem(this, number));
+    }
+
     public @Nullable Object value(int column) {
         return values[column];
     }

@@ -26,6 +26,14 @@ public record Identity(List<@Nullable Object> parts) implements Comparable<Ident
         return of(parts);
     }
 
+    /** A row's place, and the number of one of its items. */
+    static Identity ofItem(Event row, long number) {
+        @Nullable Object[] parts = new Object[PLACE_PARTS + 1];
+        put(row, parts, 0);
+        parts[PLACE_PARTS] = number;
+        return of(parts);
+    }
+
     /** The place of any row, read or derived, in its stream. */
     static Identity placeOf(Event row) {
         @Nullable Object[] parts = new Object[PLACE_PARTS];

@@ -87,6 +87,20 @@ public record Lineage(List<Lane> lanes) implements Serializable {
         }
     }
 
+    private record Item(Lineage rows) implements Naming {
+        @Override
+        public String of(Object identity, long offset) {
+            return rows.nested((List<?>) identity, true)
+                    + " item "
+                    + ((List<?>) identity).get(Identity.PLACE_PARTS);
+        }
+    }
+
+    /** Rows made by {@link Event#item}. */
+    public static Lineage ofItems(Lineage rows) {
+        return new Lineage(List.of(new Lane("", new Item(rows))));
+    }
+
     public static Lineage ofInput(String name, Positions positions) {
         return new Lineage(List.of(new Lane(name, new Read(positions))));
     }

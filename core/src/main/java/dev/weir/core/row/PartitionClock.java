@@ -24,6 +24,11 @@ public final class PartitionClock {
         return stamped;
     }
 
+    /** Lets time pass without a row. */
+    public void advanceTo(long time) {
+        watermark = Math.max(watermark, time);
+    }
+
     public long watermark() {
         return watermark;
     }

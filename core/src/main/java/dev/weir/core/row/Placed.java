@@ -12,7 +12,7 @@ public record Placed(
         implements Comparable<Placed> {
 
     /** Stored as the partition when a place follows. */
-    private static final int HAS_PLACE = -1;
+    public static final int HAS_PLACE = -1;
 
     public static Placed at(long time, Event row, @Nullable Object value) {
         return row.lane() == 0 && row.identity() == null

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 public record Type(Kind kind, int precision, int scale, @Nullable Type element)
         implements Serializable {
 
-    /** Only steps make a LIST. JSON (text that is already JSON) occurs only in late rows. */
+    /** Only steps make a LIST. A JSON value is held as its compact text. */
     public enum Kind {
         STRING,
         BOOLEAN,

@@ -14,8 +14,10 @@ import java.util.List;
  * turn, when the watermark passes that, since no row can then come before it.
  *
  * @param timed false for rows without event time, which keep the order in which they were read
+ * @param strict whether a row behind its stamp is late, so that rows leave in the order of their
+ *     times
  */
-public record InOrderRule(Rule<Event> next, boolean timed) implements Rule<Event> {
+public record InOrderRule(Rule<Event> next, boolean timed, boolean strict) implements Rule<Event> {
 
     /**
      * A page holds the turns of about 4 s, so that a hot key need not fit the heap. A stored
@@ -54,6 +56,10 @@ public record InOrderRule(Rule<Event> next, boolean timed) implements Rule<Event
             return;
         }
         long turn = Math.max(turnOf(row), context.watermark());
+        if (strict && row.time() < turn) {
+            context.late(row, turn, "later rows may have gone on without it");
+            return;
+        }
         long id = turn >> PAGE_BITS;
         Turns page = context.get(id) instanceof Turns stored ? stored : new Turns(new HeldRows());
         page.rows.add(row.withStamp(turn));
@@ -84,6 +90,11 @@ public record InOrderRule(Rule<Event> next, boolean timed) implements Rule<Event
         } else {
             context.put(id, page);
         }
+    }
+
+    @Override
+    public long lateFrom(long time) {
+        return strict ? time + 1 : Time.END;
     }
 
     @Override

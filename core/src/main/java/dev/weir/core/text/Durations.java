@@ -12,7 +12,6 @@ import java.util.regex.Pattern;
 public final class Durations {
 
     private static final Pattern AMOUNT_AND_UNIT = Pattern.compile("([-+]?\\d{1,18})\\s*([a-z]*)");
-    private static final Pattern IN_DAYS = Pattern.compile("\\d+\\s*(d|days?)|p\\d+d");
 
     private Durations() {}
 
@@ -48,11 +47,6 @@ public final class Durations {
                     default -> throw new DateTimeException("unknown unit");
                 };
         return Duration.of(Long.parseLong(parts.group(1)), unit);
-    }
-
-    /** Whether it is written in days, which makes a window follow the local calendar. */
-    public static boolean inDays(String text) {
-        return IN_DAYS.matcher(normal(text)).matches();
     }
 
     private static String normal(String text) {

@@ -44,7 +44,7 @@ public final class SessionRule implements Rule<Event> {
         this.gap = gap;
         this.lateness = lateness;
         this.holdFor = onePartition ? 0 : 1;
-        this.results = new WindowResults(aggregates, 0, lateness > 0);
+        this.results = new WindowResults(aggregates, 0, lateness > 0, false);
     }
 
     @Override

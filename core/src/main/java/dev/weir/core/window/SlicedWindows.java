@@ -1,5 +1,7 @@
 package dev.weir.core.window;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.weir.core.aggregate.Accumulator;
 import dev.weir.core.aggregate.Aggregates;
 import dev.weir.core.row.BytesIn;
@@ -19,6 +21,9 @@ import java.util.List;
  * that is late for some of its windows just has a shorter range.
  *
  * <p>A page owns a run of windows and every slice that they need, so it fires on its own.
+ *
+ * <p>With early results, the windows that a row changes are sent when the watermark, or a later
+ * row's stamp, reaches the end of that row's period. Only a window's very last result is final.
  */
 public final class SlicedWindows implements Serializable {
 
@@ -26,6 +31,18 @@ public final class SlicedWindows implements Serializable {
     public interface Listener {
         void onResult(
                 long start, long end, Accumulator[] totals, long revision, KeyContext context);
+
+        /**
+         * With early results, any but a window's last. {@code cause} is the stamp that it is to
+         * have.
+         */
+        default void onProvisional(
+                long start,
+                long end,
+                Accumulator[] totals,
+                long revision,
+                long cause,
+                KeyContext context) {}
     }
 
     private static final long serialVersionUID = 1L;
@@ -33,10 +50,12 @@ public final class SlicedWindows implements Serializable {
 
     private final WindowGrid grid;
     private final long lateness;
+    private final long emitEvery;
     private final Aggregates aggregates;
     private final long windowsPerPage;
 
-    public SlicedWindows(WindowGrid grid, long lateness, Aggregates aggregates) {
+    public SlicedWindows(WindowGrid grid, long lateness, long emitEvery, Aggregates aggregates) {
+        this.emitEvery = emitEvery;
         this.grid = grid;
         this.lateness = lateness;
         this.aggregates = aggregates;
@@ -76,12 +95,58 @@ public final class SlicedWindows implements Serializable {
         }
         Accumulator[] totals = aggregates.create();
         aggregates.add(totals, row);
-        add(open, last, totals, listener, context);
+        if (emitEvery > 0) {
+            catchUp(open, last, stamp, listener, context);
+        }
+        add(
+                open,
+                last,
+                totals,
+                emitEvery == 0
+                        ? Time.END
+                        : (Math.floorDiv(Math.max(stamp, row.time()), emitEvery) + 1) * emitEvery,
+                listener,
+                context);
         return true;
     }
 
-    /** Adds totals, which it may keep, to a range of windows, and revises those that have left. */
-    void add(long first, long last, Accumulator[] totals, Listener listener, KeyContext context) {
+    /**
+     * Sends the early results that are due at a stamp, so that they do not depend on when the
+     * watermark comes.
+     */
+    private void catchUp(long first, long last, long stamp, Listener listener, KeyContext context) {
+        for (long id = Math.floorDiv(first, windowsPerPage);
+                id <= Math.floorDiv(last, windowsPerPage);
+                id++) {
+            if (context.get(id) instanceof Slices page
+                    && page.early != null
+                    && page.early.due() <= stamp) {
+                sendEarly(page, listener, context);
+            }
+        }
+    }
+
+    private void sendEarly(Slices page, Listener listener, KeyContext context) {
+        Slices.Early early = requireNonNull(page.early);
+        page.early = null;
+        for (long window = page.firstCoveredFrom(grid.firstOpen(early.first(), early.due(), 0));
+                window <= early.last();
+                window = page.firstCoveredFrom(window + 1)) {
+            send(page, window, false, early.due() - 1, listener, context);
+        }
+    }
+
+    /**
+     * Adds totals, which it may keep, to a range of windows. It revises those that have left, and
+     * sends the others early at a time.
+     */
+    void add(
+            long first,
+            long last,
+            Accumulator[] totals,
+            long earlyAt,
+            Listener listener,
+            KeyContext context) {
         long from = first;
         while (from <= last) {
             long id = Math.floorDiv(from, windowsPerPage);
@@ -90,10 +155,13 @@ public final class SlicedWindows implements Serializable {
             page.add(from, to, to == last ? totals : copy(totals), context);
             long waiting = grid.firstOpen(from, context.watermark(), 0);
             for (long window = from; window < waiting && window <= to; window++) {
-                send(page, window, listener, context);
+                send(page, window, emitEvery == 0, Time.END, listener, context);
             }
             if (waiting <= to) {
                 page.next = Math.min(page.next, waiting);
+                if (earlyAt != Time.END) {
+                    page.sendEarly(waiting, to, earlyAt);
+                }
             }
             store(id, page, context);
             from = to + 1;
@@ -103,23 +171,39 @@ public final class SlicedWindows implements Serializable {
     /** Sends the page's windows that end by {@code now}, and frees what no open window needs. */
     public void fire(long id, Page due, long now, Listener listener, KeyContext context) {
         Slices page = (Slices) due;
+        if (page.early != null && page.early.due() <= now) {
+            sendEarly(page, listener, context);
+        }
         while (page.next != NO_WINDOW && grid.end(page.next) <= now) {
-            send(page, page.next, listener, context);
+            send(page, page.next, emitEvery == 0 || lateness == 0, Time.END, listener, context);
             page.next = page.firstCoveredFrom(page.next + 1);
+        }
+        if (emitEvery > 0 && lateness > 0) {
+            for (long window : page.sentBelow(grid.first(now - lateness))) {
+                send(page, window, true, Time.END, listener, context);
+            }
         }
         page.freeBelow(grid.first(now - lateness), context);
         store(id, page, context);
     }
 
-    private void send(Slices page, long window, Listener listener, KeyContext context) {
-        if (!grid.repeats(window)) {
-            long revision = lateness == 0 ? 1 : page.revise(window);
-            listener.onResult(
-                    grid.start(window),
-                    grid.end(window),
-                    page.totalsOf(window, aggregates),
-                    revision,
-                    context);
+    private void send(
+            Slices page,
+            long window,
+            boolean isFinal,
+            long cause,
+            Listener listener,
+            KeyContext context) {
+        if (grid.repeats(window)) {
+            return;
+        }
+        long revision = lateness == 0 && emitEvery == 0 ? 1 : page.revise(window);
+        Accumulator[] totals = page.totalsOf(window, aggregates);
+        if (isFinal) {
+            listener.onResult(grid.start(window), grid.end(window), totals, revision, context);
+        } else {
+            listener.onProvisional(
+                    grid.start(window), grid.end(window), totals, revision, cause, context);
         }
     }
 
@@ -136,6 +220,12 @@ public final class SlicedWindows implements Serializable {
         }
         long freed = grid.end(page.get(0).last()) + lateness;
         page.due = page.next == NO_WINDOW ? freed : Math.min(freed, grid.end(page.next));
+        if (page.early != null) {
+            page.due = Math.min(page.due, page.early.due());
+        }
+        if (emitEvery > 0 && page.firstSent() != NO_WINDOW) {
+            page.due = Math.min(page.due, grid.end(page.firstSent()) + lateness);
+        }
         context.put(id, page);
     }
 

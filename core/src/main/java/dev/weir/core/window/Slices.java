@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /** A page of {@link SlicedWindows}: slices in the order of their ranges of windows. */
@@ -22,6 +23,11 @@ final class Slices implements Page {
         }
     }
 
+    /**
+     * The range of windows that have changed since they were last sent, and when they are to be.
+     */
+    record Early(long first, long last, long due) {}
+
     /** Up to this many are merged anew for each window. */
     private static final int FEW = 8;
 
@@ -29,6 +35,7 @@ final class Slices implements Page {
     long next = Long.MAX_VALUE;
 
     long due;
+    @Nullable Early early;
 
     private final List<Slice> slices = new ArrayList<>(1);
     private long sliceWeight;
@@ -114,6 +121,25 @@ final class Slices implements Page {
         return revisions.merge(window, 1L, Long::sum);
     }
 
+    void sendEarly(long first, long last, long time) {
+        early =
+                early == null
+                        ? new Early(first, last, time)
+                        : new Early(
+                                Math.min(early.first, first),
+                                Math.max(early.last, last),
+                                Math.min(early.due, time));
+    }
+
+    /** The first window that has left and is still open, or {@code Long.MAX_VALUE}. */
+    long firstSent() {
+        return revisions == null || revisions.isEmpty() ? Long.MAX_VALUE : revisions.firstKey();
+    }
+
+    List<Long> sentBelow(long window) {
+        return revisions == null ? List.of() : List.copyOf(revisions.headMap(window).keySet());
+    }
+
     boolean wasSent(long window) {
         return revisions != null && revisions.containsKey(window);
     }
@@ -139,7 +165,8 @@ final class Slices implements Page {
     @Override
     public long weight() {
         return 96
-                + (sweep == null ? 1 : 2) * sliceWeight
+                + sliceWeight
+                + (sweep == null ? 0 : sweep.weight())
                 + (revisions == null ? 0 : 80L * revisions.size());
     }
 
@@ -154,7 +181,11 @@ final class Slices implements Page {
             Aggregates.write(slice.totals, out);
         }
         Map<Long, Long> sent = revisions == null ? Map.of() : revisions;
-        out.writeLong(sent.size());
+        // Below zero if early results are pending.
+        out.writeLong(early == null ? sent.size() : ~sent.size());
+        if (early != null) {
+            LongStream.of(early.first, early.last, early.due).forEach(out::writeLong);
+        }
         sent.forEach(
                 (window, revision) -> {
                     out.writeLong(window);
@@ -171,6 +202,10 @@ final class Slices implements Page {
             page.insert(page.size(), new Slice(first, first + in.readLong(), aggregates.read(in)));
         }
         int sent = in.readInt();
+        if (sent < 0) {
+            sent = ~sent;
+            page.early = new Early(in.readLong(), in.readLong(), in.readLong());
+        }
         if (sent > 0) {
             page.revisions = new TreeMap<>();
             for (int i = 0; i < sent; i++) {

@@ -25,6 +25,7 @@ final class Sweep {
     private final Accumulator[] begun;
     private long begunUntil = Long.MAX_VALUE;
     private long window;
+    private final long weight;
 
     Sweep(long window, List<Slices.Slice> slices, Aggregates aggregates) {
         this.window = window;
@@ -35,6 +36,7 @@ final class Sweep {
                 .filter(slice -> slice.last() >= window)
                 .sorted(Comparator.comparingLong(Slices.Slice::last).reversed())
                 .forEach(slice -> old.add(new Lasting(slice.last(), withOld(slice.totals()))));
+        this.weight = old.stream().mapToLong(lasting -> Aggregates.weight(lasting.totals)).sum();
     }
 
     long window() {
@@ -65,6 +67,10 @@ final class Sweep {
         boolean valid = next >= window && begunUntil >= next;
         window = next;
         return valid;
+    }
+
+    long weight() {
+        return weight + Aggregates.weight(begun);
     }
 
     Accumulator[] totals() {

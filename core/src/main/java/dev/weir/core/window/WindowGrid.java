@@ -3,9 +3,6 @@ package dev.weir.core.window;
 import dev.weir.core.row.Time;
 import dev.weir.core.text.BadValue;
 import java.io.Serializable;
-import java.time.ZoneId;
-import java.time.ZoneOffset;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Numbers tumbling, sliding or cumulating windows in the order of their ends, so that the windows
@@ -25,9 +22,9 @@ public final class WindowGrid implements Serializable {
     private final long size;
     private final long step;
     private final boolean cumulating;
-    private final @Nullable WallClock clock;
+    private final GridClock clock;
 
-    private WindowGrid(long size, long step, boolean cumulating, @Nullable WallClock clock) {
+    private WindowGrid(long size, long step, boolean cumulating, GridClock clock) {
         this.size = size;
         this.step = step;
         this.cumulating = cumulating;
@@ -35,18 +32,18 @@ public final class WindowGrid implements Serializable {
     }
 
     public static WindowGrid tumbling(long size) {
-        return new WindowGrid(size, size, false, null);
+        return new WindowGrid(size, size, false, GridClock.EPOCH);
     }
 
     public static WindowGrid sliding(long size, long slide) throws BadValue {
-        return new WindowGrid(size, slide, false, null).checked();
+        return new WindowGrid(size, slide, false, GridClock.EPOCH).checked();
     }
 
     public static WindowGrid cumulating(long size, long step) throws BadValue {
         if (size % step != 0) {
             throw new BadValue("the size must be a whole number of steps");
         }
-        return new WindowGrid(size, step, true, null).checked();
+        return new WindowGrid(size, step, true, GridClock.EPOCH).checked();
     }
 
     private WindowGrid checked() throws BadValue {
@@ -61,10 +58,9 @@ public final class WindowGrid implements Serializable {
         return this;
     }
 
-    /** The same windows on a zone's wall clock, where a day can have 23 or 25 hours. */
-    public WindowGrid in(ZoneId zone) {
-        boolean utc = zone.normalized().equals(ZoneOffset.UTC);
-        return new WindowGrid(size, step, cumulating, utc ? null : new WallClock(zone));
+    /** The same windows on another clock, where a day can have 23 or 25 hours. */
+    public WindowGrid on(GridClock other) {
+        return new WindowGrid(size, step, cumulating, other);
     }
 
     public long windowsPerRow() {
@@ -101,7 +97,7 @@ public final class WindowGrid implements Serializable {
 
     /** Whether a clock change gave this window the same bounds as the one before it. */
     boolean repeats(long window) {
-        return clock != null
+        return clock.skips()
                 && end(window) == end(window - 1)
                 && start(window) == start(window - 1);
     }
@@ -112,10 +108,10 @@ public final class WindowGrid implements Serializable {
     }
 
     private long local(long time) {
-        return clock == null ? time : clock.local(time);
+        return clock.local(time);
     }
 
     private long instant(long local) {
-        return clock == null ? local : clock.instant(local);
+        return clock.instant(local);
     }
 }

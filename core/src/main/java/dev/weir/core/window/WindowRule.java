@@ -4,6 +4,7 @@ import dev.weir.core.aggregate.Aggregates;
 import dev.weir.core.aggregate.SpilledSet;
 import dev.weir.core.row.BytesIn;
 import dev.weir.core.row.Key;
+import dev.weir.core.row.Time;
 import dev.weir.core.rule.Figure;
 import dev.weir.core.rule.KeyContext;
 import dev.weir.core.rule.Page;
@@ -30,11 +31,18 @@ public final class WindowRule implements Rule<WindowInput> {
     private final WindowResults results;
 
     public WindowRule(int[] key, WindowGrid grid, long lateness, Aggregates aggregates) {
+        this(key, grid, lateness, 0, aggregates);
+    }
+
+    /** With a positive {@code emitEvery}, it sends early results, and must be given single rows. */
+    public WindowRule(
+            int[] key, WindowGrid grid, long lateness, long emitEvery, Aggregates aggregates) {
         this.key = key;
         this.grid = grid;
         this.lateness = lateness;
-        this.windows = new SlicedWindows(grid, lateness, aggregates);
-        this.results = new WindowResults(aggregates, 1, lateness > 0);
+        this.windows = new SlicedWindows(grid, lateness, emitEvery, aggregates);
+        this.results =
+                new WindowResults(aggregates, 1, lateness > 0 || emitEvery > 0, emitEvery > 0);
     }
 
     /** A combiner whose output this rule takes. It holds about {@code capacity} bytes at most. */
@@ -73,6 +81,7 @@ public final class WindowRule implements Rule<WindowInput> {
                 open,
                 partial.last(),
                 results.aggregates().read(new BytesIn(partial.totals())),
+                Time.END,
                 results,
                 context);
     }

@@ -4,7 +4,6 @@ import dev.weir.core.aggregate.Aggregates;
 import dev.weir.core.rule.Rule;
 import dev.weir.core.text.BadSetting;
 import dev.weir.core.text.BadValue;
-import java.time.ZoneId;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -15,8 +14,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param length the size, or a session's gap
  * @param grid null for sessions
+ * @param emitEvery how often early results leave; 0 for never
  */
-public record WindowSpec(Kind kind, long length, @Nullable WindowGrid grid, long lateness) {
+public record WindowSpec(
+        Kind kind, long length, @Nullable WindowGrid grid, long lateness, long emitEvery) {
 
     /** The kinds of window. */
     public enum Kind {
@@ -48,9 +49,9 @@ public record WindowSpec(Kind kind, long length, @Nullable WindowGrid grid, long
      * Checks the lengths against each other.
      *
      * @param lengths positive, in the order of {@link Kind#lengths}
-     * @param calendar the zone whose wall clock the grid follows
+     * @param clock what the grid follows
      */
-    public static WindowSpec of(Kind kind, List<Long> lengths, long lateness, ZoneId calendar)
+    public static WindowSpec of(Kind kind, List<Long> lengths, long lateness, GridClock clock)
             throws BadSetting {
         long length = lengths.get(0);
         try {
@@ -61,7 +62,7 @@ public record WindowSpec(Kind kind, long length, @Nullable WindowGrid grid, long
                         case CUMULATING -> WindowGrid.cumulating(length, lengths.get(1));
                         case SESSION -> null;
                     };
-            return new WindowSpec(kind, length, grid == null ? null : grid.in(calendar), lateness);
+            return new WindowSpec(kind, length, grid == null ? null : grid.on(clock), lateness, 0);
         } catch (BadValue e) {
             throw new BadSetting(kind.lengths().get(1), e.reason());
         }
@@ -71,6 +72,10 @@ public record WindowSpec(Kind kind, long length, @Nullable WindowGrid grid, long
     public Rule<?> rule(int[] key, Aggregates aggregates, boolean onePartition) {
         return grid == null
                 ? new SessionRule(key, length, lateness, aggregates, onePartition)
-                : new WindowRule(key, grid, lateness, aggregates);
+                : new WindowRule(key, grid, lateness, emitEvery, aggregates);
+    }
+
+    public WindowSpec withEarlyResults(long every) {
+        return new WindowSpec(kind, length, grid, lateness, every);
     }
 }

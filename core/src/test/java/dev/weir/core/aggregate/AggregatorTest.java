@@ -21,16 +21,20 @@ import net.jqwik.api.constraints.Size;
 /** The aggregates' arithmetic, through merges and their stored form. */
 class AggregatorTest {
 
+    private static Accumulator create(Aggregator function, Type type) {
+        return new Aggregate("", function, 0, type).create(true);
+    }
+
     /** Adds each value to an accumulator of its own, stores that, and merges them all. */
     private static Accumulator merged(Aggregator function, Type type, List<?> values) {
-        Accumulator total = function.create(type, true);
+        Accumulator total = create(function, type);
         for (int i = 0; i < values.size(); i++) {
-            Accumulator one = function.create(type, true);
+            Accumulator one = create(function, type);
             one.add(values.get(i), Event.row(0, 0, i, 0, 0, new Object[0]));
             total.merge(one);
             BytesOut out = new BytesOut();
             total.write(out);
-            total = function.create(type, true);
+            total = create(function, type);
             total.read(new BytesIn(out.toArray()));
         }
         return total;
@@ -82,12 +86,14 @@ class AggregatorTest {
     void withoutValuesCountsAreZeroAndTheRestNull() {
         assertThat(
                         Arrays.stream(Aggregator.values())
+                                .filter(function -> function != Aggregator.PREVIOUS)
                                 .map(
                                         function ->
                                                 String.valueOf(
-                                                        function.create(Type.INT, true).result())))
+                                                        create(function, Type.INT).result())))
                 .containsExactly(
-                        "0", "null", "null", "null", "null", "null", "0", "[]", "null", "null");
+                        "0", "null", "null", "null", "null", "null", "0", "[]", "null", "null",
+                        "null", "0", "null", "null", "null");
     }
 
     @Property(tries = 300, seed = "14")

@@ -32,13 +32,13 @@ final class KeyCheck {
         this.connection = connection;
         Map<String, String> types = statements.table().types(connection);
         for (int i = 0; i < keys.size(); i++) {
-            String own = Statements.sqlType(keys.type(i));
+            String own = Statements.keyType(keys.type(i));
             String type = types.getOrDefault(keys.name(i), own);
             // These refuse what they cannot hold, or are meant to take two spellings for one value.
             boolean safe =
                     type.equals(own)
                             || type.matches("text|uuid|character varying.*")
-                            || own.equals("json")
+                            || type.equals("jsonb")
                             || (SqlTable.isInteger(type) && keys.type(i).isNumber());
             if (!safe) {
                 narrower.put(i, type);
@@ -61,7 +61,7 @@ final class KeyCheck {
                         + " is a "
                         + type
                         + ", which cannot tell this value from another; make it a "
-                        + Statements.sqlType(keys.type(i));
+                        + Statements.keyType(keys.type(i));
             }
         }
         return null;
@@ -71,7 +71,7 @@ final class KeyCheck {
         try (PreparedStatement query =
                 connection.prepareStatement(
                         "SELECT CAST(CAST(? AS %s) AS %s) = CAST(? AS %2$s)"
-                                .formatted(stored, Statements.sqlType(type)))) {
+                                .formatted(stored, Statements.keyType(type)))) {
             SqlTable.bind(query, 1, value, type, zone);
             SqlTable.bind(query, 2, value, type, zone);
             try (ResultSet answer = query.executeQuery()) {

@@ -28,7 +28,13 @@ record Statements(SqlTable table, OutputSchema output) implements Serializable {
                 + table.quotedName()
                 + " ("
                 + columns().columns().stream()
-                        .map(column -> SqlTable.quote(column.name()) + " " + sqlType(column.type()))
+                        .map(
+                                column ->
+                                        SqlTable.quote(column.name())
+                                                + " "
+                                                + (output.keySchema().columns().contains(column)
+                                                        ? keyType(column.type())
+                                                        : sqlType(column.type())))
                         .collect(joining(", "))
                 + ", UNIQUE NULLS NOT DISTINCT ("
                 + names(output.keySchema())
@@ -85,7 +91,12 @@ record Statements(SqlTable table, OutputSchema output) implements Serializable {
         return schema.names().stream().map(SqlTable::quote).collect(joining(", "));
     }
 
-    static String sqlType(Type type) {
+    /** Postgres cannot compare two values of json. */
+    static String keyType(Type type) {
+        return sqlType(type).equals("json") ? "text" : sqlType(type);
+    }
+
+    private static String sqlType(Type type) {
         return switch (type.kind()) {
             case STRING -> "text";
             case BOOLEAN -> "boolean";

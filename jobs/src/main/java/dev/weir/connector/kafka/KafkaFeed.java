@@ -20,6 +20,7 @@ import org.apache.kafka.clients.consumer.ConsumerConfig;
  * A topic of JSON records.
  *
  * @param start {@code earliest}, {@code latest}, or a record timestamp in ISO 8601
+ * @param advances whether event time moves on while the whole topic is quiet
  * @param content what it held when the job was planned
  */
 public record KafkaFeed(
@@ -27,6 +28,7 @@ public record KafkaFeed(
         String start,
         boolean stopAtEnd,
         long idleTimeout,
+        boolean advances,
         int partitions,
         String content)
         implements Feed, Positions {
@@ -37,7 +39,7 @@ public record KafkaFeed(
     private static final long DEFAULT_IDLE_TIMEOUT = 60_000;
     private static final Duration ALIGNMENT_INTERVAL = Duration.ofMillis(50);
 
-    public static KafkaFeed parse(Value kafka, Value idleTimeout, boolean probe) {
+    public static KafkaFeed parse(Value kafka, Value idleTimeout, boolean advances, boolean probe) {
         int problems = kafka.problems().count();
         Topic topic = Topic.parse(kafka.allow(KEYS));
         Value reset = kafka.get("properties").get(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG);
@@ -52,6 +54,7 @@ public record KafkaFeed(
                         idleTimeout.isPresent()
                                 ? idleTimeout.durationOr("never")
                                 : DEFAULT_IDLE_TIMEOUT,
+                        advances,
                         1,
                         "");
         try {
@@ -65,6 +68,7 @@ public record KafkaFeed(
                         feed.start,
                         feed.stopAtEnd,
                         feed.idleTimeout,
+                        advances,
                         found.partitions(),
                         found.content());
             }
@@ -116,7 +120,7 @@ public record KafkaFeed(
 
     @Override
     public Feed bounded() {
-        return new KafkaFeed(topic, start, true, idleTimeout, partitions, content);
+        return new KafkaFeed(topic, start, true, idleTimeout, advances, partitions, content);
     }
 
     @Override

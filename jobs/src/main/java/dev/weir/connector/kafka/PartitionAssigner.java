@@ -25,6 +25,7 @@ final class PartitionAssigner implements SplitEnumerator<PartitionSplit, Partiti
     private final SplitEnumeratorContext<PartitionSplit> context;
     private final Admin admin;
     private final List<PartitionSplit> unassigned;
+    private final QuietClock quiet = new QuietClock();
     private int partitions;
     private boolean discovered;
 
@@ -65,6 +66,7 @@ final class PartitionAssigner implements SplitEnumerator<PartitionSplit, Partiti
         if (!discovered) {
             return;
         }
+        quiet.forget(reader);
         List<PartitionSplit> share =
                 unassigned.stream()
                         .filter(split -> split.partition() % context.currentParallelism() == reader)
@@ -76,6 +78,16 @@ final class PartitionAssigner implements SplitEnumerator<PartitionSplit, Partiti
         context.sendEventToSourceReader(reader, new Assigned());
         if (feed.isBounded()) {
             context.signalNoMoreSplits(reader);
+        }
+    }
+
+    @Override
+    public void handleSourceEvent(int reader, SourceEvent event) {
+        QuietClock.Advance advance =
+                quiet.onReport(reader, (QuietClock.Report) event, context.currentParallelism());
+        // Each reader hears in answer to its own report, so none that has failed is written to.
+        if (advance != null && context.registeredReaders().containsKey(reader)) {
+            context.sendEventToSourceReader(reader, advance);
         }
     }
 

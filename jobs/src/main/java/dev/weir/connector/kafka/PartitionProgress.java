@@ -23,6 +23,7 @@ final class PartitionProgress {
     private final PartitionClock clock;
     private final long idleAfter;
     private final boolean traced;
+    private final Runnable onConfirmation;
     private PartitionSplit split;
     private long next;
     private long sent = Time.NONE;
@@ -34,8 +35,14 @@ final class PartitionProgress {
     private boolean idle;
     private long confirmedAt;
     private long quietFor;
+    private long advancedTo = Time.START;
 
-    PartitionProgress(PartitionSplit split, TopicSource source, RecordDecoder decoder) {
+    PartitionProgress(
+            PartitionSplit split,
+            TopicSource source,
+            RecordDecoder decoder,
+            Runnable onConfirmation) {
+        this.onConfirmation = onConfirmation;
         this.split = split;
         this.next = split.offset();
         this.decoder = decoder;
@@ -49,6 +56,16 @@ final class PartitionProgress {
     PartitionSplit snapshot() {
         return new PartitionSplit(
                 split.partition(), next, split.stop(), clock.watermark(), split.topicId());
+    }
+
+    /** Negative unless it is idle. */
+    long idleMillis() {
+        return idle ? quietFor - idleAfter : -1;
+    }
+
+    /** Takes effect at the next confirmation that it is still idle. */
+    void advanceTo(long watermark) {
+        advancedTo = watermark;
     }
 
     void accept(Fetched fetched, SourceOutput<Event> output) {
@@ -103,9 +120,14 @@ final class PartitionProgress {
         quietFor = sawRow ? 0 : quietFor + Math.min(now - confirmedAt, MAX_CREDIT_MILLIS);
         confirmedAt = now;
         sawRow = false;
-        if (quietFor >= idleAfter && !idle) {
+        if (quietFor >= idleAfter && (!idle || advancedTo > sent)) {
             idle = true;
+            // It goes idle again at once, so that an input that is merely busier is not held to
+            // this pace.
+            clock.advanceTo(advancedTo);
+            sendWatermark(clock.watermark(), output);
             output.markIdle();
         }
+        onConfirmation.run();
     }
 }

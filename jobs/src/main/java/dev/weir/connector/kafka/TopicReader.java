@@ -1,6 +1,7 @@
 package dev.weir.connector.kafka;
 
 import dev.weir.core.row.Event;
+import dev.weir.core.row.Time;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -45,6 +46,7 @@ final class TopicReader
     private final List<PartitionSplit> finished = new ArrayList<>();
 
     private final NavigableMap<Long, List<PartitionSplit>> checkpoints = new TreeMap<>();
+    private final List<PartitionProgress> partitions = new ArrayList<>();
     private boolean started;
 
     TopicReader(TopicSource source, SourceReaderContext context, Admin admin, AtomicLong unread) {
@@ -69,7 +71,27 @@ final class TopicReader
 
     @Override
     public void handleSourceEvents(SourceEvent event) {
-        assigned.complete(null);
+        if (event instanceof QuietClock.Advance advance) {
+            partitions.forEach(partition -> partition.advanceTo(advance.watermark()));
+        } else {
+            assigned.complete(null);
+            reportQuiet();
+        }
+    }
+
+    private void reportQuiet() {
+        if (source.feed().advances() && !source.feed().isBounded()) {
+            context.sendSourceEventToCoordinator(
+                    new QuietClock.Report(
+                            partitions.stream()
+                                    .mapToLong(PartitionProgress::idleMillis)
+                                    .min()
+                                    .orElse(Long.MAX_VALUE),
+                            partitions.stream()
+                                    .mapToLong(partition -> partition.snapshot().watermark())
+                                    .max()
+                                    .orElse(Time.START)));
+        }
     }
 
     @Override
@@ -104,7 +126,8 @@ final class TopicReader
 
     @Override
     protected PartitionProgress initializedState(PartitionSplit split) {
-        return new PartitionProgress(split, source, decoder);
+        partitions.add(new PartitionProgress(split, source, decoder, this::reportQuiet));
+        return partitions.get(partitions.size() - 1);
     }
 
     @Override
@@ -113,8 +136,8 @@ final class TopicReader
     }
 
     @Override
-    protected void onSplitFinished(Map<String, PartitionProgress> partitions) {
-        partitions.values().forEach(partition -> finished.add(partition.snapshot()));
+    protected void onSplitFinished(Map<String, PartitionProgress> ended) {
+        ended.values().forEach(partition -> finished.add(partition.snapshot()));
     }
 
     @Override

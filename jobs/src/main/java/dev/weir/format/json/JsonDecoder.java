@@ -9,6 +9,7 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
+import dev.weir.core.row.Type;
 import dev.weir.core.text.BadValue;
 import dev.weir.core.text.Encodings;
 import dev.weir.core.text.FormatHints;
@@ -16,6 +17,7 @@ import dev.weir.core.text.NumberParser;
 import dev.weir.core.text.ValueParser;
 import dev.weir.format.EventMaker;
 import dev.weir.format.Field;
+import dev.weir.format.JsonText;
 import dev.weir.format.Layout;
 import java.io.IOException;
 import java.util.Arrays;
@@ -70,6 +72,9 @@ public final class JsonDecoder {
                                         field.from(),
                                         NumberParser.DECIMAL_POINT)
                                 .parser(layout.zone(), hints);
+            }
+            if (field.type().equals(Type.JSON)) {
+                textParsers[column] = JsonText::quote;
             }
             // A name with dots may be a path, or a field that is named just so.
             route(column, List.of(field.from()));
@@ -158,13 +163,38 @@ public final class JsonDecoder {
                 values[column] = token == JsonToken.VALUE_NULL ? null : scalar(parser, column);
             }
         } else if (branch.columns.length > 0) {
-            throw layout.inColumn(
-                    branch.columns[0],
-                    new BadValue(
-                            "it is a JSON object or array; name a value inside it, as in from: "
-                                    + layout.fields().get(branch.columns[0]).from()
-                                    + (token == JsonToken.START_OBJECT ? ".id" : "[0]")));
-        } else if (token == JsonToken.START_OBJECT) {
+            readWhole(parser, branch, values);
+        } else {
+            readInside(parser, branch, values);
+        }
+    }
+
+    /** An object or array that a column takes as it is. Other columns may lie inside it. */
+    private void readWhole(JsonParser parser, Branch branch, @Nullable Object[] values)
+            throws IOException, BadValue {
+        for (int column : branch.columns) {
+            if (!layout.fields().get(column).type().equals(Type.JSON)) {
+                throw layout.inColumn(
+                        column,
+                        new BadValue(
+                                "it is a JSON object or array; declare it as JSON, or name a value inside it, as in from: "
+                                        + layout.fields().get(column).from()
+                                        + (parser.isExpectedStartObjectToken() ? ".id" : "[0]")));
+            }
+        }
+        String whole = JsonText.copy(parser);
+        Arrays.stream(branch.columns).forEach(column -> values[column] = whole);
+        if (!branch.children.isEmpty()) {
+            try (JsonParser again = JSON.createParser(whole)) {
+                again.nextToken();
+                readInside(again, branch, values);
+            }
+        }
+    }
+
+    private void readInside(JsonParser parser, Branch branch, @Nullable Object[] values)
+            throws IOException, BadValue {
+        if (parser.isExpectedStartObjectToken()) {
             readObject(parser, branch, values);
         } else {
             for (int index = 0; parser.nextToken() != JsonToken.END_ARRAY; index++) {

@@ -29,12 +29,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * Each key's active members, alone or attached to the rows of a second input.
  *
- * @param flag adds whether the row activates its member, after the row's columns
+ * @param arguments adds whether the row activates its member, after the row's columns
  * @param attached the name of the second input
  */
 public record ActiveSetStep(
         Rule<Event> rule,
-        RowFunction flag,
+        RowFunction arguments,
         @Nullable String attached,
         Schema key,
         StreamType type,

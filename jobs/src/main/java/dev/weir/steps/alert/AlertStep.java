@@ -124,7 +124,7 @@ public record AlertStep(
                         + ", when the watermark reaches that time. An alert fires once and resolves once.",
                 spec.thresholds().noDataAfter() == Time.FOREVER
                         ? "A key that goes silent raises nothing; no-data-after would."
-                        : "A silent key gives no-data, as long as other keys move the watermark.",
+                        : "A silent key gives no-data, as long as other keys, or when-quiet: advance, move the watermark.",
                 "State: "
                         + Durations.text(spec.averageOver())
                         + " of sums for each key, and a flag while it is above or firing.");

@@ -4,6 +4,7 @@ import dev.weir.core.join.Bounds;
 import dev.weir.core.join.JoinColumns;
 import dev.weir.core.join.JoinRule;
 import dev.weir.core.join.JoinSpec;
+import dev.weir.core.join.PairCondition;
 import dev.weir.core.row.Lineage;
 import dev.weir.core.row.Schema;
 import dev.weir.core.row.Time;
@@ -15,6 +16,9 @@ import dev.weir.plan.KeyedStep;
 import dev.weir.plan.Scope;
 import dev.weir.plan.StreamType;
 import dev.weir.plan.Timing;
+import dev.weir.table.Compiler;
+import dev.weir.table.Expression;
+import dev.weir.table.LazyCondition;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -25,6 +29,7 @@ import org.jspecify.annotations.Nullable;
 public record JoinStep(
         JoinColumns columns,
         JoinSpec spec,
+        @Nullable PairCondition where,
         String with,
         Schema key,
         StreamType type,
@@ -33,7 +38,7 @@ public record JoinStep(
         implements KeyedStep {
 
     public static final List<String> KEYS =
-            List.of("with", "key", "between", "type", "allowed-lateness", "time");
+            List.of("with", "key", "between", "type", "allowed-lateness", "time", "where");
 
     private static final List<String> TIMES = List.of("left", "latest");
 
@@ -73,13 +78,19 @@ public record JoinStep(
             signature.put("time", "latest");
         }
         Timing both = left.timing().and(right.timing());
+        Schema pairs = columns.schema(scope.from(), left.schema(), other.name(), right.schema());
+        Expression where =
+                step.get("where").isPresent()
+                        ? Compiler.condition(step.get("where"), pairs, scope.zone())
+                        : null;
         return new JoinStep(
                 columns,
                 spec,
+                where == null ? null : new LazyCondition(where, scope.zone()),
                 other.name(),
                 left.schema().select(key.ours()),
                 StreamType.events(
-                        columns.schema(scope.from(), left.schema(), other.name(), right.schema()),
+                        pairs,
                         Lineage.ofPairs(left.lineage(), right.lineage()),
                         both.derived(spec.hold())),
                 both.maxDrift(Math.max(bounds.expiry(true, 0), bounds.expiry(false, 0))),
@@ -124,7 +135,7 @@ public record JoinStep(
 
     @Override
     public JoinRule rule() {
-        return new JoinRule(columns, spec);
+        return new JoinRule(columns, spec, where);
     }
 
     @Override
@@ -136,7 +147,8 @@ public record JoinStep(
     public List<String> review() {
         Bounds bounds = spec.bounds();
         return List.of(
-                "A pair leaves as soon as both rows are in"
+                (where == null ? "A pair" : "A pair that meets the condition")
+                        + " leaves as soon as both rows are in"
                         + (!spec.keepLeft() && !spec.keepRight()
                                 ? ""
                                 : "; a row without a partner, when both watermarks pass its bound")

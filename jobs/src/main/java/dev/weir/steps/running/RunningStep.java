@@ -11,13 +11,20 @@ import dev.weir.plan.Scope;
 import dev.weir.plan.Settings;
 import dev.weir.plan.Step;
 import dev.weir.plan.StreamType;
+import dev.weir.steps.aggregate.AggregateSettings;
+import dev.weir.table.RowFunction;
+import java.util.Collections;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** A running total, count, average, product or list for each key. */
 public record RunningStep(
         RunningRule rule,
+        @Nullable RowFunction arguments,
+        boolean byTime,
         Schema key,
         StreamType type,
         long ttl,
@@ -26,14 +33,23 @@ public record RunningStep(
         implements KeyedStep {
 
     public static final List<String> KEYS =
-            List.of("key", "aggregates", "keep", "ttl", "emit-every");
+            List.of("key", "aggregates", "keep", "ttl", "emit-every", "order");
 
     public static RunningStep parse(Value step, Scope scope) {
         step.allow(KEYS);
         StreamType rows = scope.events(step);
         int[] key = step.get("key").columns(rows.schema());
         int[] keep = step.get("keep").columns(rows.schema());
-        Aggregates aggregates = Settings.aggregates(step, rows);
+        AggregateSettings totals = AggregateSettings.parse(step, rows, scope.zone(), false);
+        Aggregates aggregates = totals.aggregates();
+        boolean byTime =
+                step.get("order")
+                        .orElse("arrival")
+                        .choice("order", List.of("arrival", "event-time"))
+                        .equals("event-time");
+        if (byTime) {
+            scope.requireTime(step.get("order"));
+        }
         long ttl = Settings.ttl(step, scope);
         long emitEvery =
                 step.get("emit-every").isPresent() ? step.get("emit-every").positiveDuration() : 0;
@@ -41,6 +57,8 @@ public record RunningStep(
         Schema kept = rows.schema().select(keep);
         return new RunningStep(
                 new RunningRule(key, keep, aggregates, ttl, emitEvery),
+                totals.arguments(),
+                byTime,
                 keySchema,
                 scope.keyed(
                         StreamType.Kind.TABLE,
@@ -56,7 +74,7 @@ public record RunningStep(
                         "keep",
                         kept.toString(),
                         "aggregates",
-                        Settings.signature(aggregates, rows.schema())));
+                        totals.signature()));
     }
 
     @Override
@@ -66,13 +84,12 @@ public record RunningStep(
 
     @Override
     public Set<Trait> traits() {
-        return ttl == Time.FOREVER
-                ? Set.of(Trait.DERIVES_ROWS, Trait.NEEDS_ORDER)
-                : Set.of(
-                        Trait.DERIVES_ROWS,
-                        Trait.NEEDS_ORDER,
-                        Trait.EXPIRES_KEYS,
-                        Trait.DELETES_ROWS);
+        Set<Trait> traits =
+                EnumSet.of(Trait.DERIVES_ROWS, byTime ? Trait.NEEDS_TIME_ORDER : Trait.NEEDS_ORDER);
+        if (ttl != Time.FOREVER) {
+            Collections.addAll(traits, Trait.EXPIRES_KEYS, Trait.DELETES_ROWS);
+        }
+        return traits;
     }
 
     @Override
@@ -83,7 +100,8 @@ public record RunningStep(
                                 : "A key's newest value leaves every "
                                         + Durations.text(emitEvery)
                                         + " of event time")
-                        + ", and replaces the key's previous one. No row is late.",
+                        + ", and replaces the key's previous one."
+                        + (byTime ? "" : " No row is late."),
                 Step.reviewTtl("totals", ttl));
     }
 }

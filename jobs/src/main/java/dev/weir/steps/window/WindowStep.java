@@ -1,22 +1,19 @@
 package dev.weir.steps.window;
 
-import dev.weir.core.aggregate.Aggregates;
 import dev.weir.core.row.Schema;
 import dev.weir.core.row.Time;
+import dev.weir.core.row.Type;
 import dev.weir.core.rule.Rule;
-import dev.weir.core.text.BadSetting;
 import dev.weir.core.text.Durations;
 import dev.weir.core.window.WindowResults;
 import dev.weir.core.window.WindowSpec;
 import dev.weir.jobfile.Value;
 import dev.weir.plan.Scope;
-import dev.weir.plan.Settings;
 import dev.weir.plan.Step;
 import dev.weir.plan.StreamType;
 import dev.weir.plan.Timing;
-import java.time.ZoneId;
-import java.time.ZoneOffset;
-import java.util.ArrayList;
+import dev.weir.steps.aggregate.AggregateSettings;
+import dev.weir.table.RowFunction;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -25,9 +22,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Tumbling, sliding, cumulating and session windows. */
 public record WindowStep(
-        WindowSpec spec, Rule<?> rule, Schema key, StreamType type, Map<String, String> signature)
+        WindowSpec spec,
+        Rule<?> rule,
+        @Nullable RowFunction arguments,
+        Schema key,
+        StreamType type,
+        Map<String, String> signature,
+        String shape)
         implements Step {
-
     public static final List<String> KEYS =
             List.of(
                     "type",
@@ -35,93 +37,50 @@ public record WindowStep(
                     "slide",
                     "step",
                     "gap",
+                    "offset",
+                    "align",
                     "key",
                     "aggregates",
-                    "allowed-lateness");
+                    "allowed-lateness",
+                    "emit-every");
 
     public static @Nullable WindowStep parse(Value step, Scope scope) {
         step.allow(KEYS);
         StreamType rows = scope.timedEvents(step);
-        List<String> kinds = WindowSpec.Kind.labels();
-        int kind =
-                kinds.indexOf(
-                        step.require("type", "write one of " + String.join(", ", kinds))
-                                .choice("window type", kinds));
         int[] key = step.get("key").columns(rows.schema());
-        Aggregates aggregates = Settings.aggregates(step, rows);
-        long lateness = step.get("allowed-lateness").duration(0);
-        Schema keySchema = rows.schema().select(key);
-        Map<String, String> signature =
-                new TreeMap<>(
-                        Map.of(
-                                "key", keySchema.toString(),
-                                "aggregates", Settings.signature(aggregates, rows.schema()),
-                                "allowed-lateness", Durations.text(lateness)));
-        WindowSpec spec =
-                kind < 0
-                        ? null
-                        : spec(
-                                step,
-                                WindowSpec.Kind.values()[kind],
-                                lateness,
-                                scope.zone(),
-                                signature);
-        if (spec == null) {
+        AggregateSettings totals = AggregateSettings.parse(step, rows, scope.zone(), false);
+        WindowShape shape = WindowShape.parse(step, scope.zone());
+        if (shape == null) {
             return null;
         }
+        WindowSpec spec = shape.spec();
+        Schema keySchema = rows.schema().select(key);
+        Map<String, String> signature = new TreeMap<>(shape.signature());
+        signature.putAll(Map.of("key", keySchema.toString(), "aggregates", totals.signature()));
         if (spec.kind() == WindowSpec.Kind.SESSION) {
             // Rows that are out of order wait in its state, whole.
             signature.put("columns", rows.schema().toString());
         }
-        return new WindowStep(
-                spec,
-                spec.rule(key, aggregates, rows.timing().order() == Timing.Order.ONE_PARTITION),
-                keySchema,
+        boolean early = spec.emitEvery() > 0;
+        Schema columns = WindowResults.columns(keySchema, totals.aggregates());
+        StreamType results =
                 scope.keyed(
                         StreamType.Kind.WINDOWS,
-                        WindowResults.columns(keySchema, aggregates),
+                        early ? columns.plus("final", Type.BOOLEAN) : columns,
                         key.length + 2,
-                        lateness,
-                        rows.timing().derived(0)),
-                signature);
-    }
-
-    /** Reads the lengths, and adds them to the signature. */
-    private static @Nullable WindowSpec spec(
-            Value step,
-            WindowSpec.Kind kind,
-            long lateness,
-            ZoneId zone,
-            Map<String, String> signature) {
-        List<Long> lengths = new ArrayList<>();
-        for (String name : List.of("size", "slide", "step", "gap")) {
-            if (kind.lengths().contains(name)) {
-                long length =
-                        step.require(name, "write a duration such as 5 min").positiveDuration();
-                lengths.add(length);
-                signature.put(name, Durations.text(length));
-            } else if (step.get(name).isPresent()) {
-                step.get(name)
-                        .fail(
-                                "a "
-                                        + kind.label()
-                                        + " window has only "
-                                        + String.join(" and ", kind.lengths()));
-            }
-        }
-        boolean local = step.get("size").isGood() && Durations.inDays(step.get("size").text());
-        signature.put("type", kind.label());
-        if (kind != WindowSpec.Kind.SESSION) {
-            signature.put("alignment", local ? "midnight in " + zone.normalized() : "the epoch");
-        }
-        try {
-            return WindowSpec.of(kind, lengths, lateness, local ? zone : ZoneOffset.UTC);
-        } catch (BadSetting e) {
-            if (kind.lengths().stream().allMatch(name -> step.get(name).isGood())) {
-                step.get(e.setting()).fail(e.reason());
-            }
-            return null;
-        }
+                        spec.lateness(),
+                        rows.timing().derived(0));
+        return new WindowStep(
+                spec,
+                spec.rule(
+                        key,
+                        totals.aggregates(),
+                        rows.timing().order() == Timing.Order.ONE_PARTITION),
+                totals.arguments(),
+                keySchema,
+                early ? results.early() : results,
+                signature,
+                shape.words());
     }
 
     @Override
@@ -129,13 +88,20 @@ public record WindowStep(
         boolean session = spec.kind() == WindowSpec.Kind.SESSION;
         long lateness = spec.lateness();
         return List.of(
+                shape,
                 "A "
                         + spec.kind().label()
                         + " window's result leaves when the watermark "
                         + (session ? "passes" : "reaches")
-                        + " its end.",
+                        + " its end"
+                        + (spec.emitEvery() > 0
+                                ? ", and before that every "
+                                        + Durations.text(spec.emitEvery())
+                                        + " in which it has changed."
+                                : "."),
                 lateness == 0
-                        ? "A result never changes; a row that comes after it is late."
+                        ? (spec.emitEvery() > 0 ? "The result at the end" : "A result")
+                                + " never changes; a row that comes after it is late."
                         : "A result can change for "
                                 + Durations.text(lateness)
                                 + " more: it is updated"

@@ -53,6 +53,12 @@ public final class Advisor implements Observer {
                                 node ->
                                         node.has(Step.Trait.DERIVES_ROWS)
                                                 && !node.step().signature().isEmpty())
+                        // What sorts such a step's rows is what finds the late ones.
+                        .map(
+                                node ->
+                                        node.has(Step.Trait.NEEDS_TIME_ORDER)
+                                                ? node.inputs().get(0).from()
+                                                : node)
                         .toList();
         for (Node node : steps) {
             List<String> inputs =

@@ -12,9 +12,9 @@ import dev.weir.core.row.Type;
 import dev.weir.plan.Node;
 import dev.weir.plan.Pipeline;
 import dev.weir.plan.Step;
-import dev.weir.steps.activeset.ActiveSetStep;
 import dev.weir.steps.expression.ExpressionStep;
 import dev.weir.steps.join.JoinStep;
+import dev.weir.table.RowFunction;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -60,8 +60,9 @@ final class Replay {
         for (Node.Edge edge : node.inputs()) {
             int side = sides.size();
             Node rows = copy(edge.from());
-            if (side == 0 && node.step() instanceof ActiveSetStep set) {
-                rows = after(rows, new ExpressionStep("active-when", edge.type(), set.flag()));
+            RowFunction arguments = node.step().arguments();
+            if (side == 0 && arguments != null) {
+                rows = after(rows, new ExpressionStep("arguments", edge.type(), arguments));
             }
             sides.add(edge(tap(rows, advice.bounds() != null, row -> advice.add(side, row))));
         }
@@ -92,6 +93,7 @@ final class Replay {
         return new JoinStep(
                 times,
                 new JoinSpec(bounds.horizon(), false, false, false),
+                null,
                 join.with(),
                 join.key(),
                 join.type()
@@ -116,7 +118,13 @@ final class Replay {
 
     private Pipeline pipeline(Pipeline job) {
         return new Pipeline(
-                job.name(), job.inputs(), written, destinations, Map.of(), job.outline());
+                job.name(),
+                job.inputs(),
+                written,
+                destinations,
+                Map.of(),
+                job.outline(),
+                job.warnings());
     }
 
     void onTap(String tap, Event row) {

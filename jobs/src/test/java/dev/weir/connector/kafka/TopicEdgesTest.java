@@ -115,6 +115,44 @@ class TopicEdgesTest {
     }
 
     @Test
+    void aQuietTopicsOnlyWindowClosesByItselfAndTimeStaysMovedAfterARestart() throws Exception {
+        String topic = broker.topic(3);
+        String job =
+                job(topic, "").replace("never", "1 s, when-quiet: advance")
+                        + "\nsteps: [window: {type: tumbling, size: 2 s, aggregates: {n: count()}}]";
+        broker.send(topic, 1, List.of(event(1, 0)));
+        String savepoint;
+        try (Live live = new Live(Live.plan(job, scratch), Map.of("parallelism.default", "2"))) {
+            eventually(() -> assertThat(live.results("n")).containsExactly("1"));
+            savepoint = live.stopAtSavepoint(scratch);
+        }
+        broker.send(topic, 2, List.of(event(1, 1), event(1, 60)));
+
+        try (Live live =
+                new Live(
+                        Live.plan(job, scratch),
+                        Map.of("parallelism.default", "3", RESTORE, savepoint))) {
+            eventually(
+                    () ->
+                            assertThat(live.results("window_start"))
+                                    .containsExactly("2023-11-14T22:15:00Z"));
+            eventually(
+                    () ->
+                            assertThat(live.summary().json())
+                                    .contains("\"read\":3,\"used\":2,", "\"late\":1"));
+        }
+        assertThat(Run.command("check", scratch.resolve("job.yaml")).err()).isEmpty();
+        assertThat(
+                        Run.command(
+                                        "check",
+                                        scratch.resolve("job.yaml"),
+                                        "--set",
+                                        "inputs.events.when-quiet=")
+                                .err())
+                .contains("its last window stays open");
+    }
+
+    @Test
     void aResumedLookupWaitsForItsTablesBacklog() throws Exception {
         String orders = broker.topic(1);
         String customers = broker.topic(1);

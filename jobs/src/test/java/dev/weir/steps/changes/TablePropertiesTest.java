@@ -165,7 +165,8 @@ class TablePropertiesTest {
 
         try (var harness =
                 Harness.play(
-                        new InOrderRule(new DeduplicateRule(Scenario.KEY, 1), true), scenario)) {
+                        new InOrderRule(new DeduplicateRule(Scenario.KEY, 1), true, false),
+                        scenario)) {
             assertThat(harness.forwarded.stream().collect(positionsByKey))
                     .isEqualTo(
                             scenario.rows.stream()

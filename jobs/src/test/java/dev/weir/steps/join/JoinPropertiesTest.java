@@ -82,7 +82,8 @@ class JoinPropertiesTest {
             @ForAll @IntRange(min = 2, max = 4) int partitions,
             @ForAll boolean keepLeft,
             @ForAll boolean keepRight,
-            @ForAll boolean latest)
+            @ForAll boolean latest,
+            @ForAll boolean conditional)
             throws Exception {
         Scenario scenario = stretched(seed, partitions, true);
         long lateness = scenario.random.nextBoolean() ? 0 : 1000L * scenario.random.nextInt(15);
@@ -98,6 +99,7 @@ class JoinPropertiesTest {
                 long apart = right.time() - left.time();
                 if (left.value(0) != null
                         && left.value(0).equals(right.value(0))
+                        && (!conditional || Scenario.value(left) <= Scenario.value(right))
                         && bounds.lower() <= apart
                         && apart <= bounds.upper()
                         && right.stamp() <= left.time() + bounds.upper() + lateness
@@ -118,7 +120,10 @@ class JoinPropertiesTest {
 
         try (var harness =
                 Harness.play(
-                        new JoinRule(COLUMNS, new JoinSpec(bounds, keepLeft, keepRight, latest)),
+                        new JoinRule(
+                                COLUMNS,
+                                new JoinSpec(bounds, keepLeft, keepRight, latest),
+                                conditional ? pair -> (Long) pair[1] <= (Long) pair[2] : null),
                         scenario)) {
             assertThat(harness.lines()).containsExactlyInAnyOrderElementsOf(expected);
             assertThat(harness.late)

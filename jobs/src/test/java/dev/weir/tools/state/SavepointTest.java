@@ -20,6 +20,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * Stored savepoints keep opening. Those under resources/savepoints are never rewritten: a release
@@ -58,7 +59,10 @@ class SavepointTest {
     }
 
     private static void write(String job, Path fixture, Path scratch) throws Exception {
-        int rows = job.equals("cpu-alerts") ? 30 : job.startsWith("revenue") ? 5 : 2;
+        int rows =
+                job.equals("cpu-alerts")
+                        ? 30
+                        : job.startsWith("revenue") ? 5 : jobs().contains(job) ? 2 : 3;
         try (Live live =
                 new Live(
                         Interrupted.inject(
@@ -102,6 +106,32 @@ class SavepointTest {
             assertThat(resumed.folder().resolve("summary.json"))
                     .hasSameTextualContentAs(undisturbed.folder().resolve("summary.json"));
         }
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "best-sellers",
+                "latency-percentiles",
+                "card-velocity",
+                "monthly-revenue",
+                "order-lines",
+                "overdrafts"
+            })
+    void aJobThatNoReleaseHadGoesOnFromItsOwnSavepoint(String job) throws Exception {
+        Path fixture = scratch.resolve("fixture");
+        write(job, fixture, scratch);
+
+        List<String> results =
+                new ArrayList<>(Files.readAllLines(fixture.resolve("results-before.jsonl")));
+        results.addAll(
+                Run.job(Run.readyMade(job), scratch, "-p", 3, "-D", RESTORE + "=" + fixture)
+                        .lines("results"));
+
+        assertThat(results)
+                .containsExactlyInAnyOrderElementsOf(
+                        Run.job(Run.readyMade(job), scratch).lines("results"));
+        assertThat(Run.command("state", fixture).out()).startsWith("state");
     }
 
     @Test

@@ -1,0 +1,10 @@
+package dev.weir.core.join;
+
+import dev.weir.core.text.BadValue;
+import java.io.Serializable;
+import org.jspecify.annotations.Nullable;
+
+/** A further condition on a join's pair, which it is given as the row that it would become. */
+public interface PairCondition extends Serializable {
+    boolean holds(@Nullable Object[] pair) throws BadValue;
+}

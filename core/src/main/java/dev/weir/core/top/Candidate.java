@@ -1,0 +1,42 @@
+package dev.weir.core.top;
+
+import dev.weir.core.row.BytesIn;
+import dev.weir.core.row.BytesOut;
+import dev.weir.core.row.Placed;
+import dev.weir.core.row.Values;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A row that competes for a rank.
+ *
+ * @param place what breaks a tie: its time and position, or a table's key
+ */
+record Candidate(@Nullable Object[] values, Placed place) {
+    long weight() {
+        return 24L + Values.weight(values) + place.weight();
+    }
+
+    void write(BytesOut out) {
+        out.writeValues(values);
+        place.write(out);
+    }
+
+    static Candidate read(BytesIn in) {
+        return new Candidate(in.readValues(), Placed.read(in));
+    }
+
+    static void writeAll(List<Candidate> candidates, BytesOut out) {
+        out.writeLong(candidates.size());
+        candidates.forEach(candidate -> candidate.write(out));
+    }
+
+    static List<Candidate> readAll(BytesIn in) {
+        return Stream.generate(() -> read(in))
+                .limit(in.readInt())
+                .collect(Collectors.toCollection(ArrayList::new));
+    }
+}

@@ -1,0 +1,31 @@
+package dev.weir.core.top;
+
+import dev.weir.core.row.Values;
+import java.io.Serializable;
+import java.util.Collections;
+import java.util.List;
+
+/** The order of rows, best first. Nulls come last in either direction. */
+public record Ranking(int[] columns, boolean[] descending) implements Serializable {
+    int compare(Candidate first, Candidate second) {
+        for (int i = 0; i < columns.length; i++) {
+            Object one = first.values()[columns[i]];
+            Object other = second.values()[columns[i]];
+            int order =
+                    one == null || other == null
+                            ? Boolean.compare(one == null, other == null)
+                            : descending[i]
+                                    ? Values.compare(other, one)
+                                    : Values.compare(one, other);
+            if (order != 0) {
+                return order;
+            }
+        }
+        return first.place().compareTo(second.place());
+    }
+
+    /** Its index in a sorted list, or -1 minus the index at which it would go. */
+    int find(List<Candidate> sorted, Candidate wanted) {
+        return Collections.binarySearch(sorted, wanted, this::compare);
+    }
+}

@@ -1,0 +1,5 @@
+/** Aggregates over the rows just before each row. */
+@NullMarked
+package dev.weir.core.trailing;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** Reads the aggregates that several steps have. */
+@NullMarked
+package dev.weir.steps.aggregate;
+
+import org.jspecify.annotations.NullMarked;

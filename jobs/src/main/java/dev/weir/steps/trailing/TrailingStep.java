@@ -1,0 +1,99 @@
+package dev.weir.steps.trailing;
+
+import dev.weir.core.row.Lineage;
+import dev.weir.core.row.Schema;
+import dev.weir.core.text.Durations;
+import dev.weir.core.trailing.TrailingRule;
+import dev.weir.jobfile.Value;
+import dev.weir.plan.KeyedStep;
+import dev.weir.plan.Scope;
+import dev.weir.plan.Settings;
+import dev.weir.plan.Step;
+import dev.weir.plan.StreamType;
+import dev.weir.steps.aggregate.AggregateSettings;
+import dev.weir.table.RowFunction;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Each row with the aggregates of the rows just before it. */
+public record TrailingStep(
+        TrailingRule rule,
+        TrailingRule.Extent extent,
+        @Nullable RowFunction arguments,
+        Schema key,
+        StreamType type,
+        Map<String, String> signature)
+        implements KeyedStep {
+    public static final List<String> KEYS = List.of("key", "aggregates", "over", "rows", "ttl");
+
+    public static TrailingStep parse(Value step, Scope scope) {
+        step.allow(KEYS);
+        StreamType rows = scope.timedEvents(step);
+        int[] key = step.get("key").columns(rows.schema());
+        AggregateSettings totals = AggregateSettings.parse(step, rows, scope.zone(), true);
+        TrailingRule.Extent extent = extent(step, scope);
+        Schema keySchema = rows.schema().select(key);
+        return new TrailingStep(
+                new TrailingRule(key, rows.schema().size(), extent, totals.aggregates()),
+                extent,
+                totals.arguments(),
+                keySchema,
+                StreamType.events(
+                        rows.schema().plus(totals.aggregates().columns()),
+                        Lineage.ofPairs(rows.lineage(), rows.lineage()),
+                        rows.timing().derived(0)),
+                Map.of(
+                        "key",
+                        keySchema.toString(),
+                        "aggregates",
+                        totals.signature(),
+                        "columns",
+                        rows.schema().toString(),
+                        "frame",
+                        extent.rows() > 0
+                                ? extent.rows() + " rows"
+                                : Durations.text(extent.millis())));
+    }
+
+    private static TrailingRule.Extent extent(Value step, Scope scope) {
+        if (!step.get("rows").isPresent()) {
+            if (step.get("ttl").isPresent()) {
+                step.get("ttl")
+                        .fail("a frame that goes by time frees its rows itself; leave it out");
+            }
+            return new TrailingRule.Extent(
+                    0,
+                    step.require(
+                                    "over",
+                                    "say how far a frame reaches back, such as 10 min, or give rows and ttl")
+                            .positiveDuration());
+        }
+        if (step.get("over").isPresent()) {
+            step.get("over").fail("give either over or rows");
+        }
+        return new TrailingRule.Extent(step.get("rows").count(1), Settings.ttl(step, scope));
+    }
+
+    @Override
+    public String name() {
+        return "trailing";
+    }
+
+    @Override
+    public Set<Trait> traits() {
+        return Set.of(Trait.DERIVES_ROWS, Trait.NEEDS_TIME_ORDER);
+    }
+
+    @Override
+    public List<String> review() {
+        String frame =
+                extent.rows() > 0
+                        ? "the last " + extent.rows() + " rows"
+                        : "the rows of the last " + Durations.text(extent.millis());
+        return List.of(
+                "Each row leaves once, with the aggregates of " + frame + ", itself included.",
+                Step.reviewTtl(frame, extent.millis()));
+    }
+}

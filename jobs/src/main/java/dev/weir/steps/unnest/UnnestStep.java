@@ -1,0 +1,93 @@
+package dev.weir.steps.unnest;
+
+import dev.weir.core.row.Lineage;
+import dev.weir.core.row.Schema;
+import dev.weir.core.row.Type;
+import dev.weir.format.Field;
+import dev.weir.format.Layout;
+import dev.weir.format.json.Items;
+import dev.weir.jobfile.Value;
+import dev.weir.plan.InputParser;
+import dev.weir.plan.Scope;
+import dev.weir.plan.Step;
+import dev.weir.plan.StreamType;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** A row for each item of a JSON array or a list. */
+public record UnnestStep(int column, Items items, StreamType type) implements Step {
+    public static final List<String> KEYS = List.of("column", "columns", "as");
+
+    public static @Nullable UnnestStep parse(Value step, Scope scope) {
+        int problems = step.problems().count();
+        step.allow(KEYS);
+        StreamType rows = scope.events(step);
+        Value name = step.require("column", "name the column that holds the array");
+        int column = name.column(rows.schema());
+        Type collection = rows.schema().type(column);
+        Type element = collection.element();
+        Value whole = step.get("as");
+        if (name.isGood()
+                && element == null
+                && !collection.equals(Type.JSON)
+                && !collection.equals(Type.STRING)) {
+            name.fail("'" + name.text() + "' is a " + collection + "; declare it as JSON");
+        } else if (whole.isPresent() == step.get("columns").isPresent()
+                || (element != null && (!whole.isPresent() || whole.isMap()))) {
+            step.fail(
+                    element != null
+                            ? "a list's items have their type, so just name one, as in as: item"
+                            : "give either columns, as in {sku: STRING}, for an array of objects, or as: NAME for one of values");
+        }
+        List<Field> fields =
+                whole.isPresent()
+                        ? wholeItem(whole, scope.zone())
+                        : step.get("columns").entries().stream()
+                                .map(
+                                        entry ->
+                                                InputParser.field(
+                                                        entry, entry.name(), true, scope.zone()))
+                                .toList();
+        if (step.problems().count() > problems) {
+            return null;
+        }
+        Layout layout = new Layout(fields, Layout.NO_TIME, scope.zone(), 0, true);
+        Schema added = element == null ? layout.schema() : Schema.of().plus(whole.text(), element);
+        return new UnnestStep(
+                column,
+                new Items(element == null ? layout : null, whole.isPresent()),
+                StreamType.events(
+                        rows.schema().plus(added), Lineage.ofItems(rows.lineage()), rows.timing()));
+    }
+
+    /** A name, for text, or a name with a type. */
+    private static List<Field> wholeItem(Value whole, ZoneId zone) {
+        if (!whole.isMap()) {
+            return List.of(new Field(whole.text(), Type.STRING, Items.ITEM, null));
+        }
+        if (whole.entries().size() != 1) {
+            whole.fail("give one name and its type, as in {score: INT}");
+        }
+        return whole.entries().stream()
+                .map(entry -> InputParser.field(entry, Items.ITEM, true, zone))
+                .toList();
+    }
+
+    @Override
+    public String name() {
+        return "unnest";
+    }
+
+    @Override
+    public Set<Trait> traits() {
+        return Set.of(Trait.DERIVES_ROWS, Trait.REJECTS_ROWS);
+    }
+
+    @Override
+    public List<String> review() {
+        return List.of(
+                "A row leaves at once, once for each item. One without items is counted as filtered, and one with a bad item is rejected. It keeps no state.");
+    }
+}

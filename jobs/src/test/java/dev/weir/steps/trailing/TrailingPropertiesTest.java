@@ -1,0 +1,127 @@
+package dev.weir.steps.trailing;
+
+import static dev.weir.testing.Scenario.line;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.weir.core.aggregate.Aggregate;
+import dev.weir.core.aggregate.AggregateCall;
+import dev.weir.core.aggregate.Aggregates;
+import dev.weir.core.row.Event;
+import dev.weir.core.rule.InOrderRule;
+import dev.weir.core.text.BadValue;
+import dev.weir.core.trailing.TrailingRule;
+import dev.weir.testing.Harness;
+import dev.weir.testing.Scenario;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Random;
+import java.util.Set;
+import java.util.stream.Collectors;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+
+/** {@code trailing}, and the sorting before it, against scanning every frame. */
+class TrailingPropertiesTest {
+    private static TrailingRule rule(TrailingRule.Extent extent) throws BadValue {
+        List<Aggregate> aggregates = new ArrayList<>();
+        for (String call :
+                List.of("count()", "previous(v)", "count_distinct(v)", "max(v)", "first(v)")) {
+            aggregates.add(
+                    AggregateCall.parse(call)
+                            .bind(call, new AggregateCall.Arguments(Scenario.SCHEMA), true));
+        }
+        return new TrailingRule(Scenario.KEY, 2, extent, new Aggregates(aggregates));
+    }
+
+    @Property(tries = 60, seed = "60")
+    void eachRowHasItsFramesAggregates(@ForAll long seed, @ForAll boolean byRows) throws Exception {
+        Random random = new Random(seed);
+        int reach = List.of(1, 5, 40, 600).get(random.nextInt(4));
+        TrailingRule.Extent extent =
+                new TrailingRule.Extent(byRows ? reach : 0, byRows ? 50 : reach);
+        List<Event> rows = new ArrayList<>();
+        List<String> expected = new ArrayList<>();
+        for (long time = -100;
+                rows.size() < 2 * reach + 40;
+                time += random.nextInt(400) == 0 ? random.nextInt(100) : random.nextInt(3)) {
+            rows.add(
+                    Event.row(
+                            0,
+                            0,
+                            rows.size(),
+                            time,
+                            time,
+                            new Object[] {1L, (long) random.nextInt(reach + 3), true}));
+        }
+        for (int index = 0, life = 0; index < rows.size(); index++) {
+            Event row = rows.get(index);
+            life =
+                    index > 0 && row.time() - rows.get(index - 1).time() > extent.millis()
+                            ? index
+                            : life;
+            List<Event> frame =
+                    byRows
+                            ? rows.subList(Math.max(life, index + 1 - reach), index + 1)
+                            : rows.stream()
+                                    .filter(
+                                            other ->
+                                                    other.time() <= row.time()
+                                                            && other.time() >= row.time() - reach)
+                                    .toList();
+            List<Long> values = frame.stream().map(Scenario::value).toList();
+            expected.add(
+                    line(
+                            1,
+                            row.value(1),
+                            frame.size(),
+                            frame.indexOf(row) == 0 ? null : values.get(frame.indexOf(row) - 1),
+                            Set.copyOf(values).size(),
+                            Collections.max(values),
+                            values.get(0)));
+        }
+
+        try (var harness = Harness.of(rule(extent), random)) {
+            for (Event row : rows) {
+                if (random.nextInt(4) == 0) {
+                    harness.advance(row.time());
+                }
+                if (random.nextInt(rows.size() / 3) == 0) {
+                    harness.restore(1 + random.nextInt(2));
+                }
+                harness.send(row);
+            }
+            harness.advance(1_000_000);
+            assertThat(harness.lines()).isEqualTo(expected);
+            assertThat(harness.stateSize()).isZero();
+        }
+    }
+
+    @Property(tries = 100, seed = "61")
+    void aRowBehindItsStampIsLateAndTheOthersRise(@ForAll long seed) throws Exception {
+        Scenario scenario = new Scenario(seed, 3, 1, true);
+
+        try (var harness =
+                Harness.play(
+                        new InOrderRule(rule(new TrailingRule.Extent(0, 1)), true, true),
+                        scenario)) {
+            assertThat(harness.late)
+                    .containsExactlyInAnyOrderElementsOf(
+                            scenario.rows.stream()
+                                    .filter(row -> row.time() < row.stamp())
+                                    .map(Scenario::position)
+                                    .toList());
+            assertThat(harness.forwarded).hasSize(scenario.rows.size() - harness.late.size());
+            harness.forwarded.stream()
+                    .collect(Collectors.groupingBy(row -> line(row.value(0))))
+                    .values()
+                    .forEach(
+                            ofKey ->
+                                    assertThat(ofKey)
+                                            .isSortedAccordingTo(
+                                                    Comparator.comparingLong(Event::time)));
+            assertThat(harness.stateSize()).isZero();
+        }
+    }
+}

@@ -1,0 +1,87 @@
+package dev.weir.steps.unnest;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.weir.testing.Run;
+import dev.weir.testkit.JsonLines;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The type JSON, and arrays taken apart. */
+class UnnestTest {
+    @TempDir Path scratch;
+
+    private Run run(String file, String rows, String steps) throws IOException {
+        Files.writeString(scratch.resolve(file), rows);
+        return Run.yaml(
+                "inputs: {rows: {file: %s, columns: {items: JSON, sku: {type: STRING, from: '%s'}}}}\nsteps: [%s]"
+                        .formatted(file, file.endsWith("csv") ? "items" : "items[0].sku", steps),
+                scratch);
+    }
+
+    @Test
+    void anyValueIsWrittenBackAsTheJsonThatItWas() throws IOException {
+        Run run =
+                run(
+                        "rows.json",
+                        """
+            [{"items": [ {"sku": "a\\n\\ud800", "n": 1.10, "big": 1e400},
+                         null, ]},
+             {"items": "text"}, {"items": 7}, {"items": true}, {"items": null}, {"items": [NaN]}]
+            """,
+                        "compute: {size: CHAR_LENGTH(items)}");
+
+        assertThat(run.lines("results"))
+                .containsExactly(
+                        "{\"items\":[{\"sku\":\"a\\n\\uD800\",\"n\":1.10,\"big\":1e400},null],\"sku\":\"a\\n\\uD800\",\"size\":47}",
+                        "{\"items\":\"text\",\"sku\":null,\"size\":6}",
+                        "{\"items\":7,\"sku\":null,\"size\":1}",
+                        "{\"items\":true,\"sku\":null,\"size\":4}",
+                        "{\"items\":null,\"sku\":null,\"size\":null}");
+        assertThat(run.lines("rejected")).singleElement().asString().contains("NaN");
+    }
+
+    @Test
+    void aRowWithoutItemsIsFilteredAndOneWithABadItemIsRejectedWhole() throws IOException {
+        Run run =
+                run(
+                        "rows.jsonl",
+                        """
+            {"items": [{"qty": 1}, null, {"qty": 0}]}
+            {"items": []}
+            {}
+            {"items": [{"qty": 3}, {"qty": "many"}]}
+            {"items": {"qty": 4}}
+            """,
+                        "unnest: {column: items, columns: {qty: INT}}, compute: {each: 6 / qty}");
+
+        assertThat(run.results("qty")).containsExactly("1", "null");
+        assertThat(run.figures("rows")).isEqualTo("5,1,2,0,0,2,0");
+        assertThat(JsonLines.pick(run.lines("rejected"), "position", "reason"))
+                .satisfiesExactlyInAnyOrder(
+                        item -> assertThat(item).startsWith("rows rows.jsonl:1 item 3,each:"),
+                        row ->
+                                assertThat(row)
+                                        .isEqualTo(
+                                                "rows.jsonl:4,items: item 2: qty: 'many' is not an INT"),
+                        row -> assertThat(row).endsWith("is not a JSON array"));
+    }
+
+    @Test
+    void aCsvFieldHoldsJsonTooAndItemsCanBePlainValues() throws IOException {
+        Run run =
+                run(
+                        "rows.csv",
+                        "items\n\"[\"\"a\"\", 2]\"\n[oops\n",
+                        "unnest: {column: items, as: tag}, where: tag <> '2'");
+
+        assertThat(run.results("tag")).containsExactly("a");
+        assertThat(run.lines("rejected"))
+                .singleElement()
+                .asString()
+                .contains("is not one JSON value");
+    }
+}
