@@ -89,7 +89,7 @@ class ChaosIT {
                                     new Written(2, "k", "window_start", "n", "total"),
                                     "results",
                                     new Written(2, "k", "window_start", "n", "total")),
-                            Set.of("short")));
+                            Set.of("rejected")));
 
     private final Broker broker = Broker.shared();
     private final Postgres postgres = Postgres.shared();

@@ -148,7 +148,7 @@ class DocsIT {
         Files.writeString(folder.resolve("rows.csv"), "id\n1\n");
         Files.writeString(
                 folder.resolve("job.yaml"),
-                "inputs: {rows: {file: rows.csv, columns: {id: INT}}}\nsteps: [compute: {note: \"REPEAT('x', id * 500000000)\"}]");
+                "inputs: {rows: {file: rows.csv, columns: {id: INT}}}\nsteps: [compute: {note: \"REPEAT('x', CAST(id * 500000000 AS INT))\"}]");
 
         assertThat(
                         Launch.start(

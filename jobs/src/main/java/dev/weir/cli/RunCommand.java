@@ -116,7 +116,7 @@ final class RunCommand implements Callable<Integer> {
                     .map(path -> Path.of(path.replaceFirst("^file:", "")))
                     .filter(Files::isDirectory)
                     .ifPresent(path -> new StoredCheckpoint(path).verified());
-            folder.begin()
+            folder.begin(terminal::onWarning)
                     .ifPresent(
                             checkpoint -> {
                                 options.set(

@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.util.FileUtils;
@@ -31,6 +32,9 @@ import org.jspecify.annotations.Nullable;
 final class StateFolder implements AutoCloseable {
     /** Written at each checkpoint, with the job's outline. */
     private static final String STARTED = "started";
+
+    /** Written at each checkpoint, with its id and folder. */
+    private static final String NEWEST = "newest";
 
     /** Written at the end of the input, with what the inputs held and where the outputs went. */
     private static final String ENDED = "ended";
@@ -90,8 +94,22 @@ final class StateFolder implements AutoCloseable {
     }
 
     /** Readies the folder for a run, and gives the checkpoint to resume from. */
-    Optional<Path> begin() throws IOException {
+    Optional<Path> begin(Consumer<String> warn) throws IOException {
         Optional<StoredCheckpoint> newest = StoredCheckpoint.newestIn(savepoints());
+        if (Files.exists(folder.resolve(NEWEST))) {
+            String[] noted = Files.readString(folder.resolve(NEWEST)).split(" ", 2);
+            if (newest.isPresent() && newest.get().id() < Long.parseLong(noted[0])) {
+                if (Files.exists(folder.resolve(noted[1]))) {
+                    new StoredCheckpoint(folder.resolve(noted[1])).verified();
+                }
+                warn.accept(
+                        "checkpoint "
+                                + noted[0]
+                                + " is gone, so the rows that were written since checkpoint "
+                                + newest.get().id()
+                                + " come again");
+            }
+        }
         if (newest.isPresent()) {
             newest.get().verified().relocate();
         }
@@ -105,11 +123,15 @@ final class StateFolder implements AutoCloseable {
         try {
             write(STARTED, plan.outline());
             checkpoints++;
+            StoredCheckpoint newest = StoredCheckpoint.newestIn(savepoints()).orElse(null);
+            if (newest == null || older.stream().anyMatch(newest.folder()::startsWith)) {
+                return;
+            }
+            write(NEWEST, newest.id() + " " + folder.relativize(newest.folder()));
+            // A finished job's own checkpoints are deleted, and an older one must not be taken for
+            // its last.
             if (checkpoints >= FlinkOptions.KEPT_CHECKPOINTS
-                    && !older.isEmpty()
-                    && StoredCheckpoint.newestIn(savepoints())
-                            .filter(newest -> older.stream().noneMatch(newest.folder()::startsWith))
-                            .isPresent()) {
+                    || Files.exists(folder.resolve(ENDED))) {
                 for (Path run : older) {
                     FileUtils.deleteDirectory(run.toFile());
                 }

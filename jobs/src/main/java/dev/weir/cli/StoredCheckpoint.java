@@ -43,7 +43,7 @@ record StoredCheckpoint(Path folder) {
      * The metadata starts with a magic number, a version and the id. One without them must not be
      * passed over.
      */
-    private long id() {
+    long id() {
         try (DataInputStream in =
                 new DataInputStream(Files.newInputStream(folder.resolve(METADATA)))) {
             in.skipNBytes(2L * Integer.BYTES);
@@ -68,7 +68,7 @@ record StoredCheckpoint(Path folder) {
                             + (e instanceof NoSuchFileException
                                     ? " is missing"
                                     : " is cut short or damaged")
-                            + ". Restore it from a copy; or resume from an older checkpoint, after which rows that were already written come again");
+                            + ". Restore it from a copy; or delete its folder to resume from an older checkpoint, after which rows that were already written come again");
         }
     }
 

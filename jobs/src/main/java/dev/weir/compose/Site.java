@@ -193,6 +193,8 @@ public final class Site {
                 job.signature,
                 job.cacheSize,
                 node.has(Step.Trait.DERIVES_ROWS),
-                order() == Timing.Order.ONE_PARTITION);
+                // A live topic may gain partitions.
+                order() == Timing.Order.ONE_PARTITION
+                        && node.inputs().get(0).type().timing().bounded());
     }
 }

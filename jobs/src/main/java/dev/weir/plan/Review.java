@@ -34,7 +34,10 @@ public final class Review {
     public static List<String> warnings(Pipeline pipeline) {
         Stream<String> stalling =
                 pipeline.nodes().stream()
-                        .filter(node -> node.has(Step.Trait.FINDS_LATE_ROWS))
+                        .filter(
+                                node ->
+                                        node.has(Step.Trait.FINDS_LATE_ROWS)
+                                                || node.step() instanceof InOrderStep)
                         .flatMap(node -> node.nearest(upstream -> false, Node::rowInputs).stream())
                         .map(Node::name)
                         .distinct()

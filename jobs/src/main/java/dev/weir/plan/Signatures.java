@@ -37,6 +37,10 @@ public final class Signatures {
             node.step()
                     .signature()
                     .forEach((name, value) -> settings.put(node.id() + "." + name, value));
+            if (node.has(Step.Trait.HOLDS_ROWS)) {
+                settings.put(
+                        node.id() + ".columns", node.inputs().get(0).type().schema().toString());
+            }
             if (!node.step().signature().isEmpty()) {
                 settings.put(
                         node.id() + ".reads",

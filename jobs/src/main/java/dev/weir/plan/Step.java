@@ -21,6 +21,8 @@ public interface Step {
         NEEDS_ORDER,
         /** It takes rows in the order of their times, and one behind its stamp is late. */
         NEEDS_TIME_ORDER,
+        /** Rows may wait in its state whole, so their columns must not change. */
+        HOLDS_ROWS,
         /** It may delete a row of its table. */
         DELETES_ROWS,
         /** It may call a row late. */

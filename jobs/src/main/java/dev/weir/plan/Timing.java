@@ -44,10 +44,7 @@ public record Timing(
                 input.hasLateRows(),
                 feed.isBounded(),
                 feed.stampsRows() && !feed.canStall(),
-                // A live topic may gain partitions.
-                feed.partitions() == 1 && feed.isBounded()
-                        ? Order.ONE_PARTITION
-                        : Order.BY_PARTITION,
+                feed.partitions() == 1 ? Order.ONE_PARTITION : Order.BY_PARTITION,
                 input.watermarkWait());
     }
 

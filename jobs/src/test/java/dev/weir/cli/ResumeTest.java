@@ -117,6 +117,12 @@ class ResumeTest {
         Files.write(metadata, Arrays.copyOf(Files.readAllBytes(metadata), 100));
         assertThat(run("state").err()).contains(metadata + " is cut short or damaged");
 
+        Files.writeString(
+                scratch.resolve("state/newest"),
+                "999 " + scratch.resolve("state").relativize(metadata.getParent()));
+        Files.delete(metadata);
+        assertThat(run("state").err()).contains(metadata + " is missing");
+
         for (Optional<StoredCheckpoint> left;
                 (left = StoredCheckpoint.newestIn(scratch.resolve("state"))).isPresent(); ) {
             Files.delete(left.get().folder().resolve("_metadata"));

@@ -204,12 +204,16 @@ class PipelinesTest {
 
     @Test
     void aSizeIsPutIntoWordsAndACapitalMIsWarnedOf() throws IOException {
-        Path job = Files.writeString(scratch.resolve("job.yaml"), PAID.replace("1 h", "1M"));
+        Path job =
+                Files.writeString(
+                        scratch.resolve("job.yaml"),
+                        PAID.replace("1 h", "1M").replace("5 min]", "5M]"));
 
         assertThat(Run.command("check", job).out())
                 .containsPattern(
                         "Windows of 1 minute. This year's first runs from \\w+ \\d+-01-01T00:00:00Z to \\d+-01-01T00:01:00Z");
-        assertThat(Run.command("run", job).err()).contains("job.yaml:14: size: '1M' means minutes");
+        assertThat(Run.command("run", job).err())
+                .contains("job.yaml:14: size: '1M' means minutes", "between: '5M' means minutes");
     }
 
     @Test

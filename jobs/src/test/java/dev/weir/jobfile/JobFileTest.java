@@ -129,6 +129,7 @@ class JobFileTest {
                     steps: [top: {n: 3, by: amount}] | 'ttl' is missing
                     steps: [trailing: {rows: 3, over: 1 h, ttl: 1 d, aggregates: {n: count()}}] | either over or rows
                     steps: [unnest: {column: amount, as: part}] | declare it as JSON
+                    steps: [running: {key: amount, ttl: forever, aggregates: {n: count()}}, lookup: {table: rows, key: amount, take: at}] | no time to pick one by
                     steps: [changes: {}] | these rows are events already
                     outputs: {hourly: {file: out}} | unknown key 'hourly' in outputs
             inputs: {} | 'inputs' is given twice

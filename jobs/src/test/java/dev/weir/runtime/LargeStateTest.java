@@ -23,6 +23,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.function.LongFunction;
 import java.util.stream.LongStream;
 import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
@@ -170,6 +171,32 @@ class LargeStateTest {
                     .containsExactly(24_950L, ROWS - 1L);
             assertThat(harness.late).containsExactly("0@1", "0@2");
             assertThat(harness.cacheBytes()).isLessThan(20_000);
+        }
+    }
+
+    @Example
+    void anEditThatNeedsEveryVersionFindsSomeFreed() throws Exception {
+        LongFunction<LookupRule> reaching =
+                reach ->
+                        new LookupRule(
+                                Scenario.KEY,
+                                Scenario.KEY,
+                                new int[] {1},
+                                new Enrichment("b", 1, false),
+                                new LookupRule.Table(true, true, true, reach));
+        try (var harness = new Harness<>(reaching.apply(5), CACHE)) {
+            for (int i = 0; i < 3; i++) {
+                harness.send(row(1, i, 10L * i, i));
+            }
+            harness.advance(16);
+            harness.restoreAs(reaching.apply(Time.FOREVER));
+            harness.advance(100);
+            harness.send(row(0, 0, 9, 0));
+            harness.send(row(0, 1, 10, 0));
+            harness.advance(101);
+
+            assertThat(harness.late).containsExactly("0@0");
+            assertThat(harness.forwarded).map(enriched -> enriched.value(3)).containsExactly(1L);
         }
     }
 

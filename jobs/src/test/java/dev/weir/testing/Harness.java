@@ -61,7 +61,7 @@ public final class Harness<I> implements AutoCloseable {
     private final Map<String, Long> counts = new TreeMap<>();
     private final Map<Object, Long> watermarks = new IdentityHashMap<>();
     private final Set<Identity> identities = new HashSet<>();
-    private final Rule<I> rule;
+    private Rule<I> rule;
     private final long cacheBytes;
     private final List<KeyedOneInputStreamOperatorTestHarness<Key, I, Event>> subtasks =
             new ArrayList<>();
@@ -162,6 +162,12 @@ public final class Harness<I> implements AutoCloseable {
             subtask.processWatermarkStatus(WatermarkStatus.IDLE);
         }
         collect();
+    }
+
+    /** Restores under edited settings. */
+    public void restoreAs(Rule<I> edited) throws Exception {
+        rule = edited;
+        restore(1);
     }
 
     public void restore(int parallelism) throws Exception {

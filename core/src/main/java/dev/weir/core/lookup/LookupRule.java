@@ -77,7 +77,8 @@ public record LookupRule(
 
         if (table.versioned && table.growing && !context.ended()) {
             // It waits until no version of its time can still come, and is stamped with that time.
-            long stamp = Math.max(row.time(), context.stampOf(row));
+            // An early result's time is still to come, and the final one will correct it.
+            long stamp = Math.max(row.isChange() ? Time.START : row.time(), context.stampOf(row));
             context.put(
                     FIRST_WAITING + context.ticket(), new Waiting(row.withStamp(stamp), stamp + 1));
         } else if (context.isLoading()) {
@@ -140,10 +141,15 @@ public record LookupRule(
     @Override
     public void onDue(long id, Page page, long now, KeyContext context) {
         if (page instanceof Versions versions) {
-            versions.byTime.removeBefore(
-                    requireNonNull(versions.byTime.floor(now - 1 - table.reach, context)).time(),
-                    freed -> {},
-                    context);
+            // An edit to later steps may have lengthened the reach since the page was stored.
+            Placed oldestKept =
+                    table.reach == Time.FOREVER
+                            ? null
+                            : versions.byTime.floor(now - 1 - table.reach, context);
+            if (oldestKept != null && oldestKept.time() > versions.byTime.firstTime()) {
+                versions.freedBefore = Math.max(versions.freedBefore, oldestKept.time());
+                versions.byTime.removeBefore(oldestKept.time(), freed -> {}, context);
+            }
             store(versions, context);
             return;
         }
@@ -151,18 +157,21 @@ public record LookupRule(
         enrich(((Waiting) page).row, context);
     }
 
+    /** It goes by the stamp, and not only by whether the version happens to be freed yet. */
+    private boolean isBeyondReach(Event row, Versions versions, KeyContext context) {
+        return row.time() < versions.freedBefore
+                || (table.reach != Time.FOREVER
+                        && versions.byTime.timeAfter(row.time(), context)
+                                <= row.stamp() - table.reach);
+    }
+
     private void enrich(Event row, KeyContext context) {
         Versions versions = (Versions) context.get(VERSIONS);
-        // By the stamp, and not by whether the version happens to be freed yet.
-        if (versions != null
-                && table.reach != Time.FOREVER
-                && versions.byTime.timeAfter(row.time(), context) <= row.stamp() - table.reach) {
+        if (versions != null && isBeyondReach(row, versions, context)) {
             context.late(
                     row,
                     row.stamp(),
-                    "it is too late for the next step, and its version of "
-                            + enrichment.table()
-                            + " has been freed");
+                    "it is so late that its version of " + enrichment.table() + " has been freed");
             return;
         }
         Placed version =

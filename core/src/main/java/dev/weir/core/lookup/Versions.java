@@ -34,11 +34,14 @@ final class Versions implements Page {
                 }
             };
 
-    /** Stored in front, where no timeline starts with it, if a due time follows. */
+    /** Stored in front, where no timeline starts with it, if the two times follow. */
     private static final long FALLS_DUE = Long.MIN_VALUE;
 
     final Timeline<Placed> byTime = new Timeline<>(ITEMS);
     long due = Time.END;
+
+    /** No row before this time can be given its version any more. */
+    long freedBefore = Time.NONE;
 
     /** Adds a version, and gives the one of the same time that it replaces. */
     @Nullable Placed put(Placed version, KeyContext context) {
@@ -63,9 +66,10 @@ final class Versions implements Page {
 
     @Override
     public void write(BytesOut out) {
-        if (due != Time.END) {
+        if (due != Time.END || freedBefore != Time.NONE) {
             out.writeLong(FALLS_DUE);
             out.writeLong(due);
+            out.writeLong(freedBefore);
         }
         byTime.write(out);
     }
@@ -75,6 +79,7 @@ final class Versions implements Page {
         long first = in.readLong();
         if (first == FALLS_DUE) {
             versions.due = in.readLong();
+            versions.freedBefore = in.readLong();
             first = in.readLong();
         }
         versions.byTime.read(first, in);

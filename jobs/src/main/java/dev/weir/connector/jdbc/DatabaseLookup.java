@@ -92,10 +92,14 @@ public final class DatabaseLookup extends RichAsyncFunction<Event, Event> {
                     } catch (BadValue e) {
                         result.complete(List.of(row.rejected(e.reason())));
                     } catch (SQLException | InterruptedException | RuntimeException e) {
-                        result.completeExceptionally(
-                                new IOException(
-                                        "the lookup in " + query.table().identity() + " failed",
-                                        e));
+                        // A job that stops at a savepoint keeps this row there, and must not fail
+                        // over it.
+                        if (!threads.isShutdown()) {
+                            result.completeExceptionally(
+                                    new IOException(
+                                            "the lookup in " + query.table().identity() + " failed",
+                                            e));
+                        }
                     }
                 });
     }

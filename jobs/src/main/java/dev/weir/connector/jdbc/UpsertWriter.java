@@ -35,6 +35,8 @@ final class UpsertWriter implements Delivery.Session {
      */
     private static final String ROW_FAULT = "(22|23|44|54|P0)...";
 
+    private static final String NO_RIGHT = "42501";
+
     private final Statements statements;
     private final OutputSchema output;
     private final Schema columns;
@@ -111,7 +113,9 @@ final class UpsertWriter implements Delivery.Session {
         if (batch.isEmpty()) {
             return;
         }
-        try {
+        try (Statement start = connection.createStatement()) {
+            // A deferred constraint would fail the commit, where no row can be blamed.
+            start.execute("SET CONSTRAINTS ALL IMMEDIATE");
             if (attempt(batch) != null) {
                 for (Map.Entry<Key, Event> entry : batch.entrySet()) {
                     writeAlone(entry.getKey(), entry.getValue());
@@ -131,12 +135,25 @@ final class UpsertWriter implements Delivery.Session {
                         .toList()) {
             String problem = attempt(Map.of(key, row));
             if (problem != null) {
-                outcome.refuse(row, problem);
+                outcome.refuse(
+                        row,
+                        row.change() == Change.UPDATE ? problem + withdraw(key, row) : problem);
             }
-            if (problem != null && row.change() == Change.UPDATE) {
-                // The revision before it must not stand in its place.
-                attempt(Map.of(key, row.withdrawn(row.values())));
+        }
+    }
+
+    /** Deletes the revision before a refused one. Gives what there is to add to the reason. */
+    private String withdraw(Key key, Event refused) throws SQLException {
+        Savepoint before = connection.setSavepoint();
+        try {
+            attempt(Map.of(key, refused.withdrawn(refused.values())));
+            return "";
+        } catch (SQLException e) {
+            if (!NO_RIGHT.equals(e.getSQLState())) {
+                throw e;
             }
+            connection.rollback(before);
+            return "; an older revision still stands, since the role may not DELETE";
         }
     }
 

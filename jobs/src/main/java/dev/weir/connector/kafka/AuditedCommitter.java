@@ -19,6 +19,7 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.AuthorizationException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -59,8 +60,9 @@ final class AuditedCommitter implements Committer<Commit> {
             if (attempt.failure == null) {
                 continue;
             }
-            if (commit.transaction().getProducer().isEmpty() && commit.records() > 0) {
-                audit(commit);
+            if (commit.transaction().getProducer().isEmpty()
+                    && commit.records() > 0
+                    && audit(commit)) {
                 request.signalAlreadyCommitted();
             } else if (attempt.refused) {
                 throw lost(commit);
@@ -70,7 +72,8 @@ final class AuditedCommitter implements Committer<Commit> {
         }
     }
 
-    private void audit(Commit commit) throws IOException {
+    /** False if the user may not read the topic, and so has ids that are never reused. */
+    private boolean audit(Commit commit) throws IOException {
         try {
             // The connector leaves a later transaction of this id open, which would hold readers
             // back.
@@ -83,8 +86,12 @@ final class AuditedCommitter implements Committer<Commit> {
         } catch (BadValue e) {
             throw new IOException(e.reason());
         }
-        if (shows(commit, "read_committed")) {
-            return;
+        try {
+            if (shows(commit, "read_committed")) {
+                return true;
+            }
+        } catch (AuthorizationException e) {
+            return false;
         }
         if (shows(commit, "read_uncommitted")) {
             throw lost(commit);
@@ -93,6 +100,7 @@ final class AuditedCommitter implements Committer<Commit> {
                 "it is not known whether "
                         + records(commit)
                         + " were committed: the broker has forgotten their transaction, and the topic no longer has them");
+        return true;
     }
 
     private boolean shows(Commit commit, String isolation) throws IOException {

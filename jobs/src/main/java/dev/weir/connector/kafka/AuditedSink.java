@@ -34,6 +34,7 @@ import org.apache.flink.streaming.api.connector.sink2.SupportsPostCommitTopology
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.clients.producer.RecordMetadata;
+import org.apache.kafka.common.acl.AclOperation;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -86,28 +87,42 @@ record AuditedSink(KafkaDestination destination, Destination.Writing writing, St
                 states.isEmpty()
                         ? prefix
                         : states.get(states.size() - 1).getTransactionalIdPrefix();
-        // A pool of ids is shared out wrongly once some subtasks have finished, and cannot be given
-        // up.
-        boolean pooling =
-                !writing.ends()
-                        || states.stream()
-                                .anyMatch(
-                                        state ->
-                                                state.getTransactionOwnership()
-                                                        == TransactionOwnership
-                                                                .EXPLICIT_BY_WRITER_STATE);
         try {
-            long batch = Math.min(KafkaDestination.BATCH_BYTES, destination.maxRecordBytes());
+            long batch =
+                    Math.min(
+                            KafkaDestination.BATCH_BYTES,
+                            RecordLimits.of(destination.topic()).lowest());
             return new Writer(
                     stock(
                             ownPrefix,
-                            pooling,
+                            poolsIds(states),
                             Map.of(ProducerConfig.BATCH_SIZE_CONFIG, Long.toString(batch))),
                     context,
                     states);
         } catch (BadValue e) {
             throw new IOException(e.reason());
         }
+    }
+
+    /** A pool is shared out wrongly once some subtasks have finished, and cannot be given up. */
+    private boolean poolsIds(List<KafkaWriterState> states) throws BadValue {
+        if (states.stream()
+                .anyMatch(
+                        state ->
+                                state.getTransactionOwnership()
+                                        == TransactionOwnership.EXPLICIT_BY_WRITER_STATE)) {
+            return true;
+        }
+        if (!writing.ends() && !destination.allows(AclOperation.READ)) {
+            writing.observer()
+                    .get()
+                    .onWarning(
+                            "without the right Read on "
+                                    + destination.topic()
+                                    + ", each checkpoint takes a new transactional id; add an ACL to let a few be reused");
+            return false;
+        }
+        return !writing.ends();
     }
 
     @Override

@@ -14,18 +14,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.Set;
-import java.util.concurrent.ExecutionException;
 import org.apache.flink.api.connector.sink2.Sink;
 import org.apache.flink.configuration.ReadableConfig;
-import org.apache.kafka.clients.admin.Admin;
-import org.apache.kafka.clients.admin.Config;
 import org.apache.kafka.clients.admin.DescribeTopicsOptions;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.acl.AclOperation;
-import org.apache.kafka.common.config.ConfigResource;
-import org.apache.kafka.common.config.TopicConfig;
 import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 
@@ -50,8 +45,6 @@ public record KafkaDestination(Topic topic) implements Destination, Serializable
                     "100",
                     ProducerConfig.BATCH_SIZE_CONFIG,
                     Integer.toString(BATCH_BYTES));
-
-    private static final String STOCK_REQUEST_SIZE = "1048576";
 
     public static KafkaDestination parse(Value kafka) {
         return new KafkaDestination(Topic.parse(kafka.allow(KEYS)));
@@ -90,52 +83,55 @@ public record KafkaDestination(Topic topic) implements Destination, Serializable
     @Override
     public void probe(Writing writing, boolean resuming) throws BadValue {
         topic.probe();
-        topic.ask(
+        if (!allows(AclOperation.WRITE)) {
+            throw new BadValue("the user needs the right Write on " + topic + "; add an ACL");
+        }
+        String prefix = prefix(writing.jobId(), writing);
+        // A job that 0.1.0 began goes on with the ids that it had.
+        if (!mayUse(prefix)
+                && !(resuming
+                        && mayUse(
+                                prefix(
+                                        writing.jobId().replaceFirst("\\.\\p{XDigit}+$", ""),
+                                        writing)))) {
+            throw new BadValue(
+                    "the user may not use transactional ids such as "
+                            + prefix
+                            + "-0-1; add a prefixed ACL with Write and Describe for them");
+        }
+    }
+
+    boolean allows(AclOperation operation) throws BadValue {
+        DescribeTopicsOptions options =
+                new DescribeTopicsOptions().includeAuthorizedOperations(true);
+        return topic.ask(
                 admin -> {
-                    checkRights(admin, prefix(writing) + "-check", writing.ends());
-                    return true;
+                    Set<AclOperation> rights =
+                            requireNonNull(
+                                            admin.describeTopics(List.of(topic.name()), options)
+                                                    .allTopicNames()
+                                                    .get()
+                                                    .get(topic.name()))
+                                    .authorizedOperations();
+                    return rights == null || rights.contains(operation);
                 });
     }
 
-    /** Tries what the sink will do, short of writing a record. */
-    private void checkRights(Admin admin, String transactionalId, boolean ends)
-            throws ExecutionException, InterruptedException, BadValue {
-        DescribeTopicsOptions options =
-                new DescribeTopicsOptions().includeAuthorizedOperations(true);
-        Set<AclOperation> rights =
-                requireNonNull(
-                                admin.describeTopics(List.of(topic.name()), options)
-                                        .allTopicNames()
-                                        .get()
-                                        .get(topic.name()))
-                        .authorizedOperations();
-        if (rights != null
-                && !rights.containsAll(
-                        ends
-                                ? Set.of(AclOperation.WRITE)
-                                : Set.of(AclOperation.WRITE, AclOperation.READ))) {
-            throw new BadValue(
-                    "the user needs the right Write on "
-                            + topic
-                            + (ends ? "" : ", and Read to find its own transactions there")
-                            + "; add an ACL");
-        }
+    private boolean mayUse(String prefix) throws BadValue {
         try (KafkaProducer<byte[], byte[]> producer =
                 new KafkaProducer<>(
                         producerProperties(
-                                Map.of(ProducerConfig.TRANSACTIONAL_ID_CONFIG, transactionalId)),
+                                Map.of(ProducerConfig.TRANSACTIONAL_ID_CONFIG, prefix + "-check")),
                         new ByteArraySerializer(),
                         new ByteArraySerializer())) {
             producer.initTransactions();
+            return true;
         } catch (KafkaException e) {
             if (e instanceof AuthorizationException
                     || e.getCause() instanceof AuthorizationException) {
-                throw new BadValue(
-                        "the user may not use transactional ids such as "
-                                + transactionalId
-                                + "; add a prefixed ACL with Write and Describe for them");
+                return false;
             }
-            throw e;
+            throw topic.explain(e.getCause() != null ? e.getCause() : e);
         }
     }
 
@@ -145,54 +141,17 @@ public record KafkaDestination(Topic topic) implements Destination, Serializable
         return topic.properties(all);
     }
 
-    /**
-     * The lower of the producer's limit and the topic's. The topic's is for compressed bytes, and
-     * may be secret.
-     */
-    long maxRecordBytes() throws BadValue {
-        Properties producer = producerProperties(Map.of());
-        long limit =
-                Long.parseLong(
-                        producer.getProperty(
-                                ProducerConfig.MAX_REQUEST_SIZE_CONFIG, STOCK_REQUEST_SIZE));
-        ConfigResource resource = new ConfigResource(ConfigResource.Type.TOPIC, topic.name());
-        return topic.ask(
-                admin -> {
-                    try {
-                        Config config =
-                                requireNonNull(
-                                        admin.describeConfigs(List.of(resource))
-                                                .all()
-                                                .get()
-                                                .get(resource));
-                        return producer.getProperty(ProducerConfig.COMPRESSION_TYPE_CONFIG, "none")
-                                        .equals("none")
-                                ? Math.min(
-                                        limit,
-                                        Long.parseLong(
-                                                config.get(TopicConfig.MAX_MESSAGE_BYTES_CONFIG)
-                                                        .value()))
-                                : limit;
-                    } catch (ExecutionException e) {
-                        if (e.getCause() instanceof AuthorizationException) {
-                            return limit;
-                        }
-                        throw e;
-                    }
-                });
-    }
-
-    private String prefix(Writing writing) {
-        return String.join("-", "weir", writing.jobId(), writing.name(), topic.name());
+    private String prefix(String jobId, Writing writing) {
+        return String.join("-", "weir", jobId, writing.name(), topic.name());
     }
 
     @Override
     public Delivery delivery(Writing writing) {
-        return new SizeCheck(this, writing);
+        return new SizeCheck(topic, writing);
     }
 
     @Override
     public Sink<Event> sink(Writing writing) {
-        return new AuditedSink(this, writing, prefix(writing));
+        return new AuditedSink(this, writing, prefix(writing.jobId(), writing));
     }
 }

@@ -1,10 +1,13 @@
 package dev.weir.connector.kafka;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.weir.core.row.Event;
 import dev.weir.core.row.PartitionClock;
 import dev.weir.core.row.Time;
 import org.apache.flink.api.common.eventtime.Watermark;
 import org.apache.flink.api.connector.source.SourceOutput;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One partition on the task's thread: its offset, its stamps and its watermark.
@@ -14,6 +17,22 @@ import org.apache.flink.api.connector.source.SourceOutput;
  * as silence.
  */
 final class PartitionProgress {
+    /** A reader's partitions, as each of them knows the others. */
+    interface Siblings {
+        /** A partition has been confirmed to have nothing unread. */
+        void onConfirmation();
+
+        /**
+         * A batch of records is about to move time. {@code woke} says that its partition was idle.
+         */
+        void onBatch(boolean woke);
+    }
+
+    /**
+     * A partition that wakes holds time still for this long, so that other readers' can wake too.
+     */
+    private static final long WAKING_MILLIS = 1_000;
+
     /**
      * A longer time between two confirmations was an outage or a pause, and does not count in full.
      */
@@ -23,7 +42,7 @@ final class PartitionProgress {
     private final PartitionClock clock;
     private final long idleAfter;
     private final boolean traced;
-    private final Runnable onConfirmation;
+    private final Siblings siblings;
     private PartitionSplit split;
     private long next;
     private long sent = Time.NONE;
@@ -35,14 +54,18 @@ final class PartitionProgress {
     private boolean idle;
     private long confirmedAt;
     private long quietFor;
+
+    /** Confirmations from before this time do not make it idle. */
+    private long doubtedAt = Long.MIN_VALUE;
+
+    private long wakingUntil = Long.MIN_VALUE;
+    private boolean inBatch;
+    private @Nullable SourceOutput<Event> opened;
     private long advancedTo = Time.START;
 
     PartitionProgress(
-            PartitionSplit split,
-            TopicSource source,
-            RecordDecoder decoder,
-            Runnable onConfirmation) {
-        this.onConfirmation = onConfirmation;
+            PartitionSplit split, TopicSource source, RecordDecoder decoder, Siblings siblings) {
+        this.siblings = siblings;
         this.split = split;
         this.next = split.offset();
         this.decoder = decoder;
@@ -68,13 +91,33 @@ final class PartitionProgress {
         advancedTo = watermark;
     }
 
+    /**
+     * Holds time back again until the brokers confirm its silence anew: if it may have a backlog
+     * that came with another partition's, or if their last word is old.
+     */
+    void doubtSilence(boolean anotherWoke) {
+        long now = EndsProbe.now();
+        if (idle && (anotherWoke || now - confirmedAt > MAX_CREDIT_MILLIS)) {
+            doubtedAt = now;
+            wake();
+        }
+    }
+
+    private void wake() {
+        if (idle) {
+            idle = false;
+            requireNonNull(opened).markActive();
+        }
+    }
+
     void accept(Fetched fetched, SourceOutput<Event> output) {
         if (fetched instanceof Fetched.Read read) {
             send(read, output);
             return;
         }
-        if (fetched instanceof Fetched.Opened opened) {
-            split = opened.split();
+        if (fetched instanceof Fetched.Opened first) {
+            opened = output;
+            split = first.split();
             next = split.offset();
         } else if (fetched instanceof Fetched.Skipped skipped) {
             output.collect(
@@ -90,13 +133,17 @@ final class PartitionProgress {
     }
 
     private void send(Fetched.Read read, SourceOutput<Event> output) {
+        if (!inBatch) {
+            siblings.onBatch(idle);
+        }
+        inBatch = !read.endsBatch();
         Event event = clock.stamp(decoder.decode(read.record()));
         if (event.status() != Event.Status.REJECTED) {
-            sawRow = true;
-            if (idle) {
-                idle = false;
-                output.markActive();
+            if (quietFor >= idleAfter && !sawRow) {
+                wakingUntil = EndsProbe.now() + WAKING_MILLIS;
             }
+            sawRow = true;
+            wake();
         }
         // As in the intake, a watermark may wait, but not behind a row that it has passed.
         if (event.time() < event.stamp()) {
@@ -110,7 +157,7 @@ final class PartitionProgress {
     }
 
     private void sendWatermark(long watermark, SourceOutput<Event> output) {
-        if (watermark > sent && !loading) {
+        if (watermark > sent && !loading && EndsProbe.now() >= wakingUntil) {
             sent = watermark;
             output.emitWatermark(new Watermark(watermark));
         }
@@ -120,14 +167,15 @@ final class PartitionProgress {
         quietFor = sawRow ? 0 : quietFor + Math.min(now - confirmedAt, MAX_CREDIT_MILLIS);
         confirmedAt = now;
         sawRow = false;
-        if (quietFor >= idleAfter && (!idle || advancedTo > sent)) {
+        if (quietFor >= idleAfter && now >= doubtedAt && (!idle || advancedTo > sent)) {
             idle = true;
+            wakingUntil = Long.MIN_VALUE;
             // It goes idle again at once, so that an input that is merely busier is not held to
             // this pace.
             clock.advanceTo(advancedTo);
             sendWatermark(clock.watermark(), output);
             output.markIdle();
         }
-        onConfirmation.run();
+        siblings.onConfirmation();
     }
 }

@@ -8,13 +8,10 @@ import dev.weir.core.row.Type;
 import dev.weir.core.text.BadValue;
 import dev.weir.format.OutputSchema;
 import dev.weir.runtime.Delivery;
-import org.apache.kafka.clients.producer.ProducerRecord;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps a record that is too large from the producer, which would fail on it at every restart. */
-record SizeCheck(KafkaDestination destination, Destination.Writing writing) implements Delivery {
-    /** The most that a batch of one record has beside its key and value. */
-    private static final int OVERHEAD = 100;
+record SizeCheck(Topic topic, Destination.Writing writing) implements Delivery {
 
     /**
      * No row's key and value have more bytes than this for each byte of its weight, apart from
@@ -28,36 +25,26 @@ record SizeCheck(KafkaDestination destination, Destination.Writing writing) impl
     @Override
     public Session open(Outcome outcome) throws BadValue {
         OutputSchema output = writing.output();
-        Records records = new Records(destination.topic().name(), output, writing.zone());
-        long limit = destination.maxRecordBytes();
+        Records records = new Records(topic.name(), output, writing.zone());
+        RecordLimits limits = RecordLimits.of(topic);
+        long limit = limits.lowest();
         long surelyFits = limit / MAX_GROWTH - output.schema().toString().length();
         return row -> {
-            long size = row.weight() < surelyFits ? 0 : size(records.of(row));
-            if (size <= limit) {
+            String problem = row.weight() < surelyFits ? null : limits.problem(records.of(row));
+            if (problem == null) {
                 outcome.pass(row);
             } else if (output.isReport()) {
                 outcome.pass(shortened(row, (int) (limit / BYTES_PER_KEPT_CHARACTER)));
             } else {
-                outcome.refuse(
-                        row,
-                        "the record has "
-                                + size
-                                + " bytes, and the limit is "
-                                + limit
-                                + "; raise the topic's max.message.bytes and the property max.request.size");
+                outcome.refuse(row, problem);
                 // The revision before it must not stand in its place.
                 Event tombstone = row.withdrawn(row.values());
-                if (row.change() == Change.UPDATE && size(records.of(tombstone)) <= limit) {
+                if (row.change() == Change.UPDATE
+                        && limits.problem(records.of(tombstone)) == null) {
                     outcome.pass(tombstone);
                 }
             }
         };
-    }
-
-    private static long size(ProducerRecord<byte[], byte[]> record) {
-        return (long) OVERHEAD
-                + record.key().length
-                + (record.value() == null ? 0 : record.value().length);
     }
 
     /**

@@ -30,7 +30,8 @@ import org.slf4j.LoggerFactory;
 /** One subtask's partitions. */
 final class TopicReader
         extends SingleThreadMultiplexSourceReaderBase<
-                Fetched, Event, PartitionSplit, PartitionProgress> {
+                Fetched, Event, PartitionSplit, PartitionProgress>
+        implements PartitionProgress.Siblings {
     private static final Logger LOG = LoggerFactory.getLogger(TopicReader.class);
 
     private final TopicSource source;
@@ -75,11 +76,17 @@ final class TopicReader
             partitions.forEach(partition -> partition.advanceTo(advance.watermark()));
         } else {
             assigned.complete(null);
-            reportQuiet();
+            onConfirmation();
         }
     }
 
-    private void reportQuiet() {
+    @Override
+    public void onBatch(boolean woke) {
+        partitions.forEach(partition -> partition.doubtSilence(woke));
+    }
+
+    @Override
+    public void onConfirmation() {
         if (source.feed().advances() && !source.feed().isBounded()) {
             context.sendSourceEventToCoordinator(
                     new QuietClock.Report(
@@ -126,7 +133,7 @@ final class TopicReader
 
     @Override
     protected PartitionProgress initializedState(PartitionSplit split) {
-        partitions.add(new PartitionProgress(split, source, decoder, this::reportQuiet));
+        partitions.add(new PartitionProgress(split, source, decoder, this));
         return partitions.get(partitions.size() - 1);
     }
 

@@ -52,7 +52,12 @@ public record AggregateSettings(
             if (schema.indexOf(text) < 0) {
                 Expression expression = Compiler.compile(argument, text, rows, zone);
                 added.add(expression);
-                schema = schema.plus(text, expression.type());
+                schema =
+                        schema.plus(
+                                text,
+                                plain >= 0 && rows.size() > plain
+                                        ? rows.type(plain)
+                                        : expression.type());
             }
             return schema.indexOf(text);
         }

@@ -76,6 +76,11 @@ public record Lookup(
         if (time != null) {
             scope.requireTime(step);
         }
+        if (time != null && scope.rows().kind() == StreamType.Kind.TABLE) {
+            step.get("table")
+                    .fail(
+                            "it has versions, and a table's rows have no time to pick one by; put the lookup before the step that makes the table, or after '- changes: {}'");
+        }
         String name = step.get("table").text();
         KeyPairs pairs = KeyPairs.required(step, scope.rows().schema(), name, table);
         int[] take =

@@ -24,10 +24,7 @@ public record LookupStep(Lookup lookup, StreamType table, boolean topic) impleme
                             + name.text()
                             + "' never ends, so a row's answer would depend on timing; look in events that have a time, such as the changes of a table");
         }
-        if (waitsForVersions() && lookup.rows().kind() == StreamType.Kind.TABLE) {
-            name.fail(
-                    "a table's changes cannot wait for versions that may still come; put the lookup before the step that makes the table, or after '- changes: {}'");
-        }
+
         if (table.kind() == StreamType.Kind.TABLE
                 && !Set.copyOf(key().names()).equals(Set.copyOf(table.keySchema().names()))) {
             key.fail(

@@ -160,7 +160,7 @@ public record TopStep(TopRule rule, Schema key, StreamType type, Map<String, Str
                             "State: " + best + " of each window until then.");
             case TABLE ->
                     List.of(
-                            "A rank is updated whenever its row changes, and deleted when no row is left for it.",
+                            "A rank is updated whenever its row changes, and deleted when no row is left for it. The ranks on the way may differ between runs; those that stand do not.",
                             "State: every row of the table, since any may move up.");
             case EVENTS, UNTIMED_EVENTS ->
                     List.of(

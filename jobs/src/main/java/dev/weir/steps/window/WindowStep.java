@@ -14,6 +14,7 @@ import dev.weir.plan.StreamType;
 import dev.weir.plan.Timing;
 import dev.weir.steps.aggregate.AggregateSettings;
 import dev.weir.table.RowFunction;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -57,10 +58,7 @@ public record WindowStep(
         Schema keySchema = rows.schema().select(key);
         Map<String, String> signature = new TreeMap<>(shape.signature());
         signature.putAll(Map.of("key", keySchema.toString(), "aggregates", totals.signature()));
-        if (spec.kind() == WindowSpec.Kind.SESSION) {
-            // Rows that are out of order wait in its state, whole.
-            signature.put("columns", rows.schema().toString());
-        }
+
         boolean early = spec.emitEvery() > 0;
         Schema columns = WindowResults.columns(keySchema, totals.aggregates());
         StreamType results =
@@ -126,8 +124,13 @@ public record WindowStep(
 
     @Override
     public Set<Trait> traits() {
-        return spec.kind() == WindowSpec.Kind.SESSION && spec.lateness() > 0
-                ? Set.of(Trait.DERIVES_ROWS, Trait.FINDS_LATE_ROWS, Trait.DELETES_ROWS)
-                : Set.of(Trait.DERIVES_ROWS, Trait.FINDS_LATE_ROWS);
+        Set<Trait> traits = EnumSet.of(Trait.DERIVES_ROWS, Trait.FINDS_LATE_ROWS);
+        if (spec.kind() == WindowSpec.Kind.SESSION) {
+            traits.add(Trait.HOLDS_ROWS);
+        }
+        if (spec.kind() == WindowSpec.Kind.SESSION && spec.lateness() > 0) {
+            traits.add(Trait.DELETES_ROWS);
+        }
+        return traits;
     }
 }

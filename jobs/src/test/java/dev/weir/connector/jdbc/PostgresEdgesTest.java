@@ -101,6 +101,34 @@ class PostgresEdgesTest {
     }
 
     @Test
+    void aDeferredConstraintRefusesARowTooEvenWithoutTheRightToDelete() throws Exception {
+        postgres.sql(
+                """
+    CREATE TABLE allowed (n bigint PRIMARY KEY);
+    INSERT INTO allowed VALUES (1);
+    CREATE TABLE deferred (k text UNIQUE, n bigint REFERENCES allowed DEFERRABLE INITIALLY DEFERRED, change text, revision bigint);
+    CREATE ROLE adder LOGIN PASSWORD '%s';
+    GRANT SELECT, INSERT, UPDATE ON deferred TO adder"""
+                        .formatted(Postgres.PASSWORD));
+
+        assertThat(
+                        Run.command(
+                                        "run",
+                                        job("deferred", COUNTS, rows("a", "a", "b")),
+                                        "--set",
+                                        "outputs.results.jdbc.user=adder")
+                                .status())
+                .isZero();
+
+        assertThat(postgres.sql("SELECT k, n FROM deferred ORDER BY k"))
+                .containsExactly("a,1", "b,1");
+        assertThat(postgres.sql("SELECT reason FROM deferred_rejected"))
+                .singleElement()
+                .asString()
+                .contains("foreign key", "an older revision still stands");
+    }
+
+    @Test
     void boundsThatAColumnCannotHoldAreRejected() throws Exception {
         postgres.sql(
                 "CREATE TABLE wall_clock (window_start timestamp, window_end timestamp, n bigint, change text, revision bigint, UNIQUE (window_start, window_end))");
@@ -197,7 +225,7 @@ class PostgresEdgesTest {
 
     @Test
     void lookupsInFlightAreNotDroppedForAFile() throws Exception {
-        postgres.sql("CREATE VIEW slow AS SELECT 1 AS id, 'x' AS name");
+        postgres.sql("CREATE VIEW slow AS SELECT 1 AS id, 'x' AS name FROM pg_sleep(9)");
         Files.writeString(scratch.resolve("rows.csv"), "id,name\n1,a\n2,b\n");
         String job =
                 "inputs: {rows: {file: rows.csv, columns: {id: INT}}, names: {%s, columns: {id: INT, name: STRING}}}\nfrom: rows\nsteps: [lookup: {table: names, key: id, take: name}]";
@@ -211,6 +239,7 @@ class PostgresEdgesTest {
                                 1,
                                 -1),
                         Map.of())) {
+            Live.eventually(() -> assertThat(Interrupted.READ).hasSize(1));
             savepoint = live.stopAtSavepoint(scratch);
         }
 

@@ -66,20 +66,32 @@ class TopicEdgesTest {
     }
 
     @Test
-    void aBacklogIsNeverTakenForSilence() throws Exception {
+    void aBacklogIsNeverTakenForSilenceNotEvenAfterOne() throws Exception {
         String topic = broker.topic(12);
         for (int partition = 0; partition < 12; partition++) {
             broker.send(
                     topic,
                     partition,
-                    LongStream.range(0, 20_000).mapToObj(i -> event(1, i)).toList());
+                    LongStream.range(0, 12_000).mapToObj(i -> event(1, i)).toList());
         }
 
         try (Live live =
-                new Live(
-                        Live.plan(job(topic, "").replace("never", "1 ms") + COUNT, scratch),
-                        Map.of())) {
-            eventually(() -> assertThat(live.results("n")).hasSize(333));
+                        new Live(
+                                Live.plan(job(topic, "").replace("never", "1 ms") + COUNT, scratch),
+                                Map.of());
+                var producer = broker.producer(Map.of("transactional.id", topic))) {
+            eventually(() -> assertThat(live.results("n")).hasSize(199));
+            live.awaitCheckpoints(10);
+            producer.initTransactions();
+            producer.beginTransaction();
+            for (int i = 0; i < 12 * 6_000; i++) {
+                Broker.send(
+                        producer,
+                        new ProducerRecord<>(topic, i % 12, null, event(1, 12_000 + i / 12)));
+            }
+            producer.commitTransaction();
+
+            eventually(() -> assertThat(live.results("n")).hasSize(299));
             assertThat(live.results("n")).containsOnly("720");
             assertThat(live.rows("late")).isEmpty();
         }

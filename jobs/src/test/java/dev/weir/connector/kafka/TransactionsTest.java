@@ -3,6 +3,8 @@ package dev.weir.connector.kafka;
 import static dev.weir.testing.Live.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.plan.Reach;
+import dev.weir.steps.Steps;
 import dev.weir.testing.Live;
 import dev.weir.testing.Run;
 import dev.weir.testkit.Broker;
@@ -11,9 +13,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.TransactionListing;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.acl.AccessControlEntry;
 import org.apache.kafka.common.acl.AclBinding;
 import org.apache.kafka.common.acl.AclOperation;
@@ -168,7 +172,19 @@ class TransactionsTest {
     }
 
     @Test
-    void checkFindsAMissingRightForTheTransactionalIds() throws Exception {
+    void theTopicsLimitIsOnCompressedBytes() {
+        RecordLimits limits = new RecordLimits(1_000_000, 50_000, "gzip");
+        byte[] noise = new byte[60_000];
+        new Random(1).nextBytes(noise);
+
+        assertThat(limits.problem(new ProducerRecord<>(out, new byte[1], new byte[60_000])))
+                .isNull();
+        assertThat(limits.problem(new ProducerRecord<>(out, new byte[1], noise)))
+                .contains("the limit is 50000");
+    }
+
+    @Test
+    void checkFindsAMissingRightForTheTransactionalIdsAndAJobNeedsNoneToRead() throws Exception {
         try (Admin admin = broker.admin()) {
             admin.createAcls(
                             List.of(
@@ -202,5 +218,37 @@ class TransactionsTest {
                                         "name=barred")
                                 .err())
                 .contains("may not use transactional ids such as weir-barred-");
+
+        try (Admin admin = broker.admin()) {
+            admin.createAcls(
+                            List.of(
+                                    new AclBinding(
+                                            new ResourcePattern(
+                                                    ResourceType.TOPIC, out, PatternType.LITERAL),
+                                            new AccessControlEntry(
+                                                    "User:" + Broker.USER,
+                                                    "*",
+                                                    AclOperation.WRITE,
+                                                    AclPermissionType.ALLOW))))
+                    .all()
+                    .get();
+        }
+        send(1);
+        try (Live live =
+                new Live(
+                        Steps.PARSER.read(
+                                job,
+                                Map.of(),
+                                Map.of(
+                                        "outputs.results.kafka",
+                                        sasl.substring(sasl.indexOf('=') + 1)),
+                                Reach.SERVERS),
+                        Map.of())) {
+            eventually(() -> assertThat(written()).containsExactly("1"));
+            assertThat(live.warnings)
+                    .singleElement()
+                    .asString()
+                    .startsWith("without the right Read");
+        }
     }
 }

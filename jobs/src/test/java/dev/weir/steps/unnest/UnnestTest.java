@@ -76,9 +76,9 @@ class UnnestTest {
                 run(
                         "rows.csv",
                         "items\n\"[\"\"a\"\", 2]\"\n[oops\n",
-                        "unnest: {column: items, as: tag}, where: tag <> '2'");
+                        "unnest: {column: items, as: tag}, running: {ttl: forever, aggregates: {tags: last(items) FILTER (WHERE tag = 'a')}}");
 
-        assertThat(run.results("tag")).containsExactly("a");
+        assertThat(run.results("tags")).containsExactly("[a 2]", "[a 2]");
         assertThat(run.lines("rejected"))
                 .singleElement()
                 .asString()

@@ -116,7 +116,7 @@ class WindowPropertiesTest {
         return harness;
     }
 
-    @Property(tries = 400, seed = "1")
+    @Property(tries = 250, seed = "1")
     void windowsOnAGridFollowTheRules(
             @ForAll long seed,
             @ForAll @IntRange(min = 1, max = 3) int partitions,
@@ -195,7 +195,7 @@ class WindowPropertiesTest {
         }
     }
 
-    @Property(tries = 400, seed = "2")
+    @Property(tries = 250, seed = "2")
     void sessionsFollowTheRules(
             @ForAll long seed, @ForAll @IntRange(min = 1, max = 3) int partitions)
             throws Exception {

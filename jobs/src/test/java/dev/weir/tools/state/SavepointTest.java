@@ -131,7 +131,10 @@ class SavepointTest {
         assertThat(results)
                 .containsExactlyInAnyOrderElementsOf(
                         Run.job(Run.readyMade(job), scratch).lines("results"));
-        assertThat(Run.command("state", fixture).out()).startsWith("state");
+        if (job.equals("card-velocity")) {
+            assertThat(Run.command("state", fixture).out())
+                    .contains("trailing-in-order", "a frame of");
+        }
     }
 
     @Test

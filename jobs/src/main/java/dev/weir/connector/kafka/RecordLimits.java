@@ -1,0 +1,93 @@
+package dev.weir.connector.kafka;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.core.text.BadValue;
+import java.util.List;
+import java.util.concurrent.ExecutionException;
+import org.apache.kafka.clients.producer.ProducerConfig;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.compress.Compression;
+import org.apache.kafka.common.config.ConfigResource;
+import org.apache.kafka.common.config.TopicConfig;
+import org.apache.kafka.common.errors.AuthorizationException;
+import org.apache.kafka.common.record.MemoryRecords;
+import org.apache.kafka.common.record.SimpleRecord;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How large a record may be.
+ *
+ * @param ofProducer before it is compressed
+ * @param ofTopic after that
+ */
+record RecordLimits(long ofProducer, long ofTopic, String compression) {
+    /** The most that a batch of one record has beside its key and value. */
+    private static final int OVERHEAD = 100;
+
+    private static final String STOCK_REQUEST_SIZE = "1048576";
+
+    /**
+     * A user who may not read the topic's settings is taken to have set the producer's to match.
+     */
+    static RecordLimits of(Topic topic) throws BadValue {
+        long ofProducer =
+                Long.parseLong(
+                        topic.properties()
+                                .getOrDefault(
+                                        ProducerConfig.MAX_REQUEST_SIZE_CONFIG,
+                                        STOCK_REQUEST_SIZE));
+        ConfigResource resource = new ConfigResource(ConfigResource.Type.TOPIC, topic.name());
+        long ofTopic =
+                topic.ask(
+                        admin -> {
+                            try {
+                                return Long.parseLong(
+                                        requireNonNull(
+                                                        admin.describeConfigs(List.of(resource))
+                                                                .all()
+                                                                .get()
+                                                                .get(resource))
+                                                .get(TopicConfig.MAX_MESSAGE_BYTES_CONFIG)
+                                                .value());
+                            } catch (ExecutionException e) {
+                                if (e.getCause() instanceof AuthorizationException) {
+                                    return ofProducer;
+                                }
+                                throw e;
+                            }
+                        });
+        return new RecordLimits(
+                ofProducer,
+                ofTopic,
+                topic.properties().getOrDefault(ProducerConfig.COMPRESSION_TYPE_CONFIG, "none"));
+    }
+
+    long lowest() {
+        return Math.min(ofProducer, ofTopic);
+    }
+
+    /** Why a record is too large, or null. */
+    @Nullable String problem(ProducerRecord<byte[], byte[]> record) {
+        long size =
+                (long) OVERHEAD
+                        + record.key().length
+                        + (record.value() == null ? 0 : record.value().length);
+        boolean fits =
+                size <= lowest()
+                        || (size <= ofProducer
+                                && MemoryRecords.withRecords(
+                                                        Compression.of(compression).build(),
+                                                        new SimpleRecord(
+                                                                record.key(), record.value()))
+                                                .sizeInBytes()
+                                        <= ofTopic);
+        return fits
+                ? null
+                : "the record has "
+                        + size
+                        + " bytes, and the limit is "
+                        + lowest()
+                        + "; raise the topic's max.message.bytes and the property max.request.size";
+    }
+}
