@@ -3,13 +3,13 @@ package dev.weir.core.lookup;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.row.BytesIn;
-import dev.weir.core.row.BytesOut;
 import dev.weir.core.row.Change;
 import dev.weir.core.row.Event;
 import dev.weir.core.row.Key;
 import dev.weir.core.row.Placed;
 import dev.weir.core.row.Time;
 import dev.weir.core.row.Values;
+import dev.weir.core.rule.DueRow;
 import dev.weir.core.rule.Figure;
 import dev.weir.core.rule.KeyContext;
 import dev.weir.core.rule.Page;
@@ -50,19 +50,6 @@ public record LookupRule(
     /** Above every id of 0.1.0, which made them of positions, and still due before START. */
     private static final long FIRST_WAITING = 1L << 61;
 
-    private record Waiting(Event row, long due) implements Page {
-        @Override
-        public long weight() {
-            return 24L + row.weight();
-        }
-
-        @Override
-        public void write(BytesOut out) {
-            row.write(out);
-            out.writeLong(due);
-        }
-    }
-
     @Override
     public Key keyOf(Event row) {
         return Key.matching(row, row.isSecond() ? tableKey : rowKey);
@@ -80,10 +67,10 @@ public record LookupRule(
             // An early result's time is still to come, and the final one will correct it.
             long stamp = Math.max(row.isChange() ? Time.START : row.time(), context.stampOf(row));
             context.put(
-                    FIRST_WAITING + context.ticket(), new Waiting(row.withStamp(stamp), stamp + 1));
+                    FIRST_WAITING + context.ticket(), new DueRow(row.withStamp(stamp), stamp + 1));
         } else if (context.isLoading()) {
             long id = FIRST_WAITING + context.ticket();
-            context.put(id, new Waiting(row, Time.NONE + id));
+            context.put(id, new DueRow(row, Time.NONE + id));
         } else {
             enrich(row, context);
         }
@@ -154,7 +141,7 @@ public record LookupRule(
             return;
         }
         context.remove(id);
-        enrich(((Waiting) page).row, context);
+        enrich(((DueRow) page).row(), context);
     }
 
     /** It goes by the stamp, and not only by whether the version happens to be freed yet. */
@@ -199,12 +186,12 @@ public record LookupRule(
         if (id >= Page.FIRST_PART) {
             return Timeline.readPart(Versions.ITEMS, in);
         }
-        return id == VERSIONS ? Versions.read(in) : new Waiting(Event.read(in), in.readLong());
+        return id == VERSIONS ? Versions.read(in) : DueRow.read(in);
     }
 
     @Override
     public List<String> describe(long id, Page page, ZoneId zone) {
-        if (page instanceof Waiting) {
+        if (page instanceof DueRow) {
             return List.of("a row that waits for the table");
         }
         List<?> versions =

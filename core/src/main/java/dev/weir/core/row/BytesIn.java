@@ -4,7 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Reads what {@link BytesOut} wrote. */
@@ -54,6 +57,15 @@ public final class BytesIn {
             values[i] = readValue();
         }
         return values;
+    }
+
+    /** A list that may be changed. */
+    public <T> List<T> readList(Function<BytesIn, T> reader) {
+        List<T> items = new ArrayList<>();
+        for (int left = readInt(); left > 0; left--) {
+            items.add(reader.apply(this));
+        }
+        return items;
     }
 
     public @Nullable Object readValue() {

@@ -3,6 +3,7 @@ package dev.weir.core.row;
 import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -78,6 +79,11 @@ public final class BytesOut {
         for (Object value : values) {
             writeValue(value);
         }
+    }
+
+    public <T> void writeList(List<T> items, BiConsumer<T, BytesOut> writer) {
+        writeLong(items.size());
+        items.forEach(item -> writer.accept(item, this));
     }
 
     public void writeValue(@Nullable Object value) {

@@ -31,6 +31,11 @@ public final class Time {
         return duration == FOREVER ? END : time + duration + 1;
     }
 
+    /** The end of the period that a time is in, with periods counted from the epoch. */
+    public static long endOfPeriod(long time, long period) {
+        return (Math.floorDiv(time, period) + 1) * period;
+    }
+
     /** A watermark held back by a duration. The ends of time stay where they are. */
     public static long behind(long watermark, long hold) {
         return watermark == END || watermark <= START

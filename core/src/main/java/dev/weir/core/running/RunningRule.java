@@ -82,7 +82,7 @@ public final class RunningRule implements Rule<Event> {
         if (emitEvery == 0 || context.ended()) {
             send(totals, Math.max(totals.newest, stamp), context);
         } else if (totals.sendAt == Time.END) {
-            totals.sendAt = (Math.floorDiv(Math.max(stamp, row.time()), emitEvery) + 1) * emitEvery;
+            totals.sendAt = Time.endOfPeriod(Math.max(stamp, row.time()), emitEvery);
         }
         if (advance(totals, stamp, stamp, context)) {
             context.put(TOTALS, totals);

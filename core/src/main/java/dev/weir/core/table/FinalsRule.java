@@ -1,11 +1,11 @@
 package dev.weir.core.table;
 
 import dev.weir.core.row.BytesIn;
-import dev.weir.core.row.BytesOut;
 import dev.weir.core.row.Change;
 import dev.weir.core.row.Event;
 import dev.weir.core.row.Key;
 import dev.weir.core.row.Time;
+import dev.weir.core.rule.DueRow;
 import dev.weir.core.rule.Figure;
 import dev.weir.core.rule.KeyContext;
 import dev.weir.core.rule.Page;
@@ -22,19 +22,6 @@ import java.util.List;
  */
 public record FinalsRule(long lateness) implements Rule<Event> {
 
-    private record Newest(Event row, long due) implements Page {
-        @Override
-        public long weight() {
-            return 24L + row.weight();
-        }
-
-        @Override
-        public void write(BytesOut out) {
-            row.write(out);
-            out.writeLong(due);
-        }
-    }
-
     @Override
     public Key keyOf(Event row) {
         return row.tableKey();
@@ -42,7 +29,7 @@ public record FinalsRule(long lateness) implements Rule<Event> {
 
     @Override
     public void onInput(Event row, KeyContext context) {
-        Event before = context.get(0) instanceof Newest stored ? stored.row : null;
+        Event before = context.get(0) instanceof DueRow stored ? stored.row() : null;
         // A lookup that waits for its table may release two revisions in either order.
         if (before != null && before.revision() > row.revision()) {
             drop(row, context);
@@ -51,12 +38,12 @@ public record FinalsRule(long lateness) implements Rule<Event> {
         if (before != null) {
             drop(before, context);
         }
-        context.put(0, new Newest(row, Time.passing(row.time(), lateness)));
+        context.put(0, new DueRow(row, Time.passing(row.time(), lateness)));
     }
 
     @Override
     public void onDue(long id, Page page, long now, KeyContext context) {
-        Event row = ((Newest) page).row;
+        Event row = ((DueRow) page).row();
         context.remove(id);
         if (row.change().removes()) {
             drop(row, context);
@@ -78,14 +65,14 @@ public record FinalsRule(long lateness) implements Rule<Event> {
 
     @Override
     public Page read(long id, BytesIn in) {
-        return new Newest(Event.read(in), in.readLong());
+        return DueRow.read(in);
     }
 
     @Override
     public List<String> describe(long id, Page page, ZoneId zone) {
         return List.of(
                 "revision "
-                        + ((Newest) page).row.revision()
+                        + ((DueRow) page).row().revision()
                         + ", final at "
                         + Time.format(page.due(), zone));
     }

@@ -4,10 +4,6 @@ import dev.weir.core.row.BytesIn;
 import dev.weir.core.row.BytesOut;
 import dev.weir.core.row.Placed;
 import dev.weir.core.row.Values;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,16 +23,5 @@ record Candidate(@Nullable Object[] values, Placed place) {
 
     static Candidate read(BytesIn in) {
         return new Candidate(in.readValues(), Placed.read(in));
-    }
-
-    static void writeAll(List<Candidate> candidates, BytesOut out) {
-        out.writeLong(candidates.size());
-        candidates.forEach(candidate -> candidate.write(out));
-    }
-
-    static List<Candidate> readAll(BytesIn in) {
-        return Stream.generate(() -> read(in))
-                .limit(in.readInt())
-                .collect(Collectors.toCollection(ArrayList::new));
     }
 }

@@ -45,14 +45,14 @@ final class Podium implements Page {
 
     @Override
     public void write(BytesOut out) {
-        Candidate.writeAll(rows, out);
+        out.writeList(rows, Candidate::write);
         out.writeValues(revisions.toArray());
         reserve.write(out);
         out.writeLong(Time.END - due);
     }
 
     static Podium read(BytesIn in) {
-        Podium podium = new Podium(Candidate.readAll(in));
+        Podium podium = new Podium(in.readList(Candidate::read));
         Arrays.stream(in.readValues())
                 .forEach(revision -> podium.revisions.add((Long) requireNonNull(revision)));
         podium.reserve.read(in);

@@ -40,7 +40,7 @@ final class Reserve {
 
         @Override
         public void write(BytesOut out) {
-            Candidate.writeAll(rows, out);
+            out.writeList(rows, Candidate::write);
         }
     }
 
@@ -120,13 +120,13 @@ final class Reserve {
     void write(BytesOut out) {
         out.writeLong(numbered);
         out.writeValues(ids.toArray());
-        Candidate.writeAll(bounds, out);
+        out.writeList(bounds, Candidate::write);
     }
 
     void read(BytesIn in) {
         numbered = in.readLong();
         Arrays.stream(in.readValues()).forEach(id -> ids.add((Long) requireNonNull(id)));
-        bounds.addAll(Candidate.readAll(in));
+        bounds.addAll(in.readList(Candidate::read));
         bounds.forEach(bound -> weight += bound.weight());
     }
 }

@@ -207,7 +207,7 @@ public record TopRule(int size, int[] group, Ranking ranking, Source source, lon
 
     @Override
     public Page read(long id, BytesIn in) {
-        return id == PODIUM ? Podium.read(in) : new Reserve.Leaf(Candidate.readAll(in));
+        return id == PODIUM ? Podium.read(in) : new Reserve.Leaf(in.readList(Candidate::read));
     }
 
     @Override

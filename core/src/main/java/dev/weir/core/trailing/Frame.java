@@ -13,10 +13,7 @@ import dev.weir.core.rule.Page;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.Function;
-import java.util.stream.Collectors;
 import java.util.stream.LongStream;
-import java.util.stream.Stream;
 
 /**
  * One key's rows, numbered in the order of their times. Those from {@code first} up to {@code next}
@@ -46,7 +43,7 @@ final class Frame implements Page {
 
         @Override
         public void write(BytesOut out) {
-            writeRows(rows, out);
+            out.writeList(rows, Event::write);
         }
     }
 
@@ -63,8 +60,7 @@ final class Frame implements Page {
 
         @Override
         public void write(BytesOut out) {
-            out.writeLong(totals.size());
-            totals.forEach(block -> Aggregates.write(block, out));
+            out.writeList(totals, Aggregates::write);
         }
     }
 
@@ -186,28 +182,17 @@ final class Frame implements Page {
     @Override
     public void write(BytesOut out) {
         LongStream.of(first, next, sent, newest, Time.END - due).forEach(out::writeLong);
-        writeRows(tail, out);
+        out.writeList(tail, Event::write);
         out.writeLong(distinct.length);
         Arrays.stream(distinct).forEach(out::writeLong);
-    }
-
-    private static void writeRows(List<Event> rows, BytesOut out) {
-        out.writeLong(rows.size());
-        rows.forEach(row -> row.write(out));
-    }
-
-    private static <T> List<T> readAll(BytesIn in, Function<BytesIn, T> reader) {
-        return Stream.generate(() -> reader.apply(in))
-                .limit(in.readInt())
-                .collect(Collectors.toCollection(ArrayList::new));
     }
 
     /** Reads a frame, whose id is 0, or one of its blocks. */
     static Page read(long id, BytesIn in, Aggregates aggregates) {
         if (id != 0) {
             return id >> LEVEL_SHIFT == 1
-                    ? new Rows(readAll(in, Event::read))
-                    : new Blocks(readAll(in, aggregates::read));
+                    ? new Rows(in.readList(Event::read))
+                    : new Blocks(in.readList(aggregates::read));
         }
         Frame frame = new Frame();
         frame.first = in.readLong();
@@ -215,7 +200,7 @@ final class Frame implements Page {
         frame.sent = in.readLong();
         frame.newest = in.readLong();
         frame.due = Time.END - in.readLong();
-        frame.tail = readAll(in, Event::read);
+        frame.tail = in.readList(Event::read);
         frame.distinct = LongStream.generate(in::readLong).limit(in.readInt()).toArray();
         return frame;
     }

@@ -104,7 +104,7 @@ public final class SlicedWindows implements Serializable {
                 totals,
                 emitEvery == 0
                         ? Time.END
-                        : (Math.floorDiv(Math.max(stamp, row.time()), emitEvery) + 1) * emitEvery,
+                        : Time.endOfPeriod(Math.max(stamp, row.time()), emitEvery),
                 listener,
                 context);
         return true;

@@ -4,7 +4,6 @@ import dev.weir.core.row.BytesIn;
 import dev.weir.core.row.BytesOut;
 import dev.weir.core.row.Time;
 import java.io.IOException;
-import java.util.stream.Stream;
 import org.apache.flink.connector.kafka.source.enumerator.KafkaSourceEnumState;
 import org.apache.flink.connector.kafka.source.enumerator.KafkaSourceEnumStateSerializer;
 import org.apache.flink.connector.kafka.source.split.KafkaPartitionSplit;
@@ -73,8 +72,7 @@ final class SourceState {
         public byte[] serialize(PartitionAssigner.State state) {
             BytesOut out = new BytesOut();
             out.writeLong(state.partitions());
-            out.writeLong(state.unassigned().size());
-            state.unassigned().forEach(split -> split.write(out));
+            out.writeList(state.unassigned(), PartitionSplit::write);
             return out.toArray();
         }
 
@@ -90,9 +88,7 @@ final class SourceState {
                                 .toList());
             }
             BytesIn in = current(version, bytes);
-            return new PartitionAssigner.State(
-                    in.readInt(),
-                    Stream.generate(() -> PartitionSplit.read(in)).limit(in.readInt()).toList());
+            return new PartitionAssigner.State(in.readInt(), in.readList(PartitionSplit::read));
         }
     }
 }
