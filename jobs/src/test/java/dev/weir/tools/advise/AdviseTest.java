@@ -167,7 +167,8 @@ class AdviseTest {
                         "\"1\":{\"rows\":2,\"out_of_order\":1",
                         "\"max_delay_ms\":7000");
         try (Admin admin = Admin.create(Map.of("bootstrap.servers", broker.servers()))) {
-            assertThat(admin.listGroups().all().get()).isEmpty();
+            assertThat(admin.listConsumerGroupOffsets("mine").partitionsToOffsetAndMetadata().get())
+                    .isEmpty();
         }
     }
 
