@@ -33,6 +33,7 @@
     <flink.version>2.2.1</flink.version>
     <flink.kafka.version>5.0.0-2.2</flink.kafka.version>
     <kafka.version>4.2.0</kafka.version>
+    <avro.version>1.12.2</avro.version>
     <!-- Tests are short: the optimising compiler would only compete with them for cores. -->
     <argLine>-Xmx2g -XX:+UseSerialGC -XX:TieredStopAtLevel=1 --add-opens=java.base/java.util=ALL-UNNAMED --add-opens=java.base/java.lang=ALL-UNNAMED</argLine>
   </properties>

@@ -8,6 +8,8 @@ import dev.weir.connector.kafka.KafkaDestination;
 import dev.weir.connector.kafka.KafkaFeed;
 import dev.weir.jobfile.JobFile;
 import dev.weir.jobfile.Value;
+import dev.weir.plan.ColumnParser;
+import dev.weir.plan.EncodingParser;
 import dev.weir.plan.InputParser;
 import dev.weir.plan.OutputParser;
 import dev.weir.plan.PipelineParser;
@@ -38,7 +40,9 @@ class ReferenceTest {
                                 "input",
                                 InputParser.KEYS,
                                 "column",
-                                InputParser.COLUMN_KEYS,
+                                ColumnParser.KEYS,
+                                "registry",
+                                EncodingParser.REGISTRY_KEYS,
                                 "kafka input",
                                 KafkaFeed.KEYS,
                                 "jdbc",

@@ -13,6 +13,7 @@ import dev.weir.format.EventMaker;
 import dev.weir.format.Field;
 import dev.weir.format.Layout;
 import dev.weir.format.RecordReader;
+import dev.weir.format.Slots;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
@@ -83,7 +84,9 @@ final class OrderFormat extends SimpleStreamFormat<Order> {
         try {
             RecordReader records =
                     Format.JSON.open(
-                            new ByteWindow(stream), LAYOUT, new EventMaker(LAYOUT, 0, false));
+                            new ByteWindow(stream),
+                            new EventMaker(new Slots(LAYOUT, null), 0, false),
+                            "");
             return () -> {
                 Event row = records.next();
                 return row == null

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.compose.FlinkOptions;
 import dev.weir.core.row.Schema;
-import dev.weir.core.text.Encodings;
+import dev.weir.format.Unicode;
 import dev.weir.jobfile.JobFileException;
 import dev.weir.table.sql.Script;
 import dev.weir.table.sql.SqlSession;
@@ -83,7 +83,7 @@ final class SqlCommand implements Callable<Integer>, SqlSession.Rows {
         if (!Files.isRegularFile(file)) {
             throw new JobFileException(file + ": there is no such script");
         }
-        return Script.split(file.toString(), Encodings.decode(Files.readAllBytes(file)));
+        return Script.split(file.toString(), Unicode.text(Files.readAllBytes(file)));
     }
 
     private boolean executeAll(SqlSession session, List<Script.Statement> statements) {

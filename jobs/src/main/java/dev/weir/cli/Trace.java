@@ -93,6 +93,11 @@ final class Trace {
         return row == null
                 ? List.of(note.watermark())
                 : Arrays.asList(
-                        row.origin(), row.partition(), row.offset(), row.identity(), row.time());
+                        row.origin(),
+                        row.partition(),
+                        row.offset(),
+                        row.spot(),
+                        row.identity(),
+                        row.time());
     }
 }

@@ -186,7 +186,8 @@ public final class Composer {
                         .toList();
         Ledger operator =
                 new Ledger(
-                        new ChartOfAccounts(inputs, List.copyOf(opened), named),
+                        new ChartOfAccounts(
+                                inputs, List.copyOf(opened), named, !pipeline.isBounded()),
                         job.signature(),
                         job.env()
                                 .getConfiguration()

@@ -31,7 +31,7 @@ final class LookupTranslators {
                             table,
                             Uids.part(site.node(), "load"),
                             Codec.EVENT,
-                            new TableGate(false, false));
+                            new TableGate(!step.table().timing().bounded(), false));
         }
         return site.paired(
                 site.input(0),
@@ -57,6 +57,10 @@ final class LookupTranslators {
         return site.count(
                 answered,
                 Uids.part(site.node(), "rejections"),
-                new Sieve(site.accounts(), enrichment));
+                new Sieve(
+                        site.accounts(),
+                        enrichment,
+                        step.lookup().pairs().ours(),
+                        site.blankKeys()));
     }
 }

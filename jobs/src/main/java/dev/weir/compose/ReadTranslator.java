@@ -53,9 +53,11 @@ final class ReadTranslator implements Translator<ReadStep> {
                 records,
                 Uids.part(node, "intake"),
                 new Intake(
-                        table,
-                        !table && !input.feed().stampsRows(),
-                        input.watermarkWait(),
+                        new Intake.Manner(
+                                table || input.isKeyed(),
+                                reading.awaited(),
+                                !table && !input.feed().stampsRows(),
+                                input.watermarkWait()),
                         site.accounts(),
                         signature(input, site)));
     }

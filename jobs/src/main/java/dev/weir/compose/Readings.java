@@ -5,6 +5,7 @@ import dev.weir.core.row.Time;
 import dev.weir.plan.Node;
 import dev.weir.plan.Pipeline;
 import dev.weir.plan.Step;
+import dev.weir.plan.StreamType;
 import dev.weir.runtime.ledger.Observer;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -17,6 +18,7 @@ import java.util.stream.Collectors;
 final class Readings {
 
     private final Map<Node, int[]> tableKeys = new HashMap<>();
+    private final Set<Node> awaited = new HashSet<>();
     private final Set<Node> keepRaw = new HashSet<>();
     private final Set<Node> oneReader = new HashSet<>();
     private final Map<Node, Feed.Alignment> alignments = new HashMap<>();
@@ -29,6 +31,10 @@ final class Readings {
             int[] tableKey = node.step().tableKey();
             if (tableKey != null && node.inputs().get(1).from().isRead()) {
                 tableKeys.put(node.inputs().get(1).from(), tableKey);
+            } else if (tableKey != null
+                    && node.inputs().get(1).type().kind() == StreamType.Kind.TABLE) {
+                awaited.addAll(
+                        node.inputs().get(1).from().nearest(upstream -> false, Node::inputs));
             }
             if (node.has(Step.Trait.REJECTS_ROWS) || node.step().arguments() != null) {
                 // A step that derives rows rejects only those of its first input.
@@ -48,6 +54,8 @@ final class Readings {
             }
         }
         tableKeys.keySet().removeAll(readAsRows);
+        awaited.removeIf(input -> input.step().type().timing().bounded());
+        awaited.addAll(tableKeys.keySet());
     }
 
     private static Set<Node> inputsOf(Node node) {
@@ -74,7 +82,11 @@ final class Readings {
 
     Feed.Reading of(Node input, Observer.Handle observer) {
         return new Feed.Reading(
-                keepRaw.contains(input), tableKeys.get(input), alignments.get(input), observer);
+                keepRaw.contains(input),
+                tableKeys.get(input),
+                awaited.contains(input),
+                alignments.get(input),
+                observer);
     }
 
     /** Whether only lookups read it, so that it holds its own watermark back until it is loaded. */

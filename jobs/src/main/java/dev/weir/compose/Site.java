@@ -8,6 +8,7 @@ import dev.weir.plan.Node;
 import dev.weir.plan.Pipeline;
 import dev.weir.plan.Step;
 import dev.weir.plan.Timing;
+import dev.weir.runtime.BlankKeys;
 import dev.weir.runtime.CountingOperator;
 import dev.weir.runtime.ExpressionOperator;
 import dev.weir.runtime.PairOperator;
@@ -141,6 +142,9 @@ public final class Site {
      * stays.
      */
     int parallelism() {
+        if (node.has(Step.Trait.ONE_SUBTASK)) {
+            return 1;
+        }
         boolean inOrder =
                 order() == Timing.Order.ONE_PARTITION || order() == Timing.Order.BY_PARTITION;
         return inOrder
@@ -192,9 +196,16 @@ public final class Site {
                 accounts,
                 job.signature,
                 job.cacheSize,
-                node.has(Step.Trait.DERIVES_ROWS),
+                node.has(Step.Trait.DERIVES_ROWS) && !node.has(Step.Trait.PASSES_IDLENESS),
                 // A live topic may gain partitions.
                 order() == Timing.Order.ONE_PARTITION
-                        && node.inputs().get(0).type().timing().bounded());
+                        && node.inputs().get(0).type().timing().bounded(),
+                blankKeys());
+    }
+
+    BlankKeys blankKeys() {
+        return node.has(Step.Trait.MATCHES_KEYS)
+                ? BlankKeys.of(node.id(), node.step().key())
+                : BlankKeys.ALLOWED;
     }
 }

@@ -15,11 +15,14 @@ public interface Feed extends Origin {
      *
      * @param keepRaw whether a later step may reject a row, and so needs its raw text
      * @param tableKey the key columns if it is a lookup table, for which tombstones are deletes
+     * @param awaited whether a lookup waits for what it holds at the start, so that it sends no
+     *     watermark before that
      * @param alignment null unless it keeps pace with other feeds
      */
     record Reading(
             boolean keepRaw,
             int @Nullable [] tableKey,
+            boolean awaited,
             @Nullable Alignment alignment,
             Observer.Handle observer)
             implements Serializable {}

@@ -19,6 +19,11 @@ public record Input(String name, Origin origin, Layout layout, long watermarkWai
         return (Feed) origin;
     }
 
+    /** Whether its records replace and delete the rows of a table. */
+    public boolean isKeyed() {
+        return layout.primaryKey() != null;
+    }
+
     public boolean isBounded() {
         return !(origin instanceof Feed feed) || feed.isBounded();
     }

@@ -7,9 +7,7 @@ import java.io.Closeable;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.InputStreamReader;
 import java.io.PushbackInputStream;
-import java.nio.charset.Charset;
 import java.util.Arrays;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.ZipException;
@@ -42,24 +40,17 @@ public final class ByteWindow implements Closeable {
 
     public ByteWindow(InputStream file) throws IOException {
         PushbackInputStream plain = new PushbackInputStream(file, 4);
-        byte[] head = peek(plain);
+        byte[] head = Unicode.peek(plain);
+        Unicode text;
         if (head.length > 2 && head[0] == 0x1F && head[1] == (byte) 0x8B) {
-            plain = new PushbackInputStream(new GZIPInputStream(plain, 1 << 16), 4);
-            head = peek(plain);
+            text = Unicode.of(new GZIPInputStream(plain, 1 << 16));
+        } else {
+            text = Unicode.of(plain);
         }
-        Charset wide = Encodings.utf16(head, head.length);
-        in = wide == null ? plain : new Utf8Stream(new InputStreamReader(plain, wide));
-        if (at(0) == 0xEF && at(1) == 0xBB && at(2) == 0xBF) {
-            marked = true;
-            consume(3, 0);
-        }
-        marked |= wide != null;
-    }
-
-    private static byte[] peek(PushbackInputStream stream) throws IOException {
-        byte[] head = stream.readNBytes(4);
-        stream.unread(head);
-        return head;
+        in = text.bytes();
+        marked = text.marked() || text.wide();
+        // Stored offsets count the mark, as UTF-8.
+        offset = text.marked() ? 3 : 0;
     }
 
     /** The byte this far into the current record, {@link #END} or {@link #TOO_FAR}. */

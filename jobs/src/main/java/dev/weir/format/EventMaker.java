@@ -3,13 +3,17 @@ package dev.weir.format;
 import dev.weir.core.row.Event;
 import dev.weir.core.row.Time;
 import dev.weir.core.row.Type;
+import dev.weir.core.table.LogEntry;
 import dev.weir.core.text.BadValue;
 import dev.weir.core.text.Durations;
 import java.time.LocalDate;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** Makes the event for a record of one partition: a row with its time checked, or a rejection. */
+/**
+ * Makes the event for a record of one partition: a row with its time checked, a delete, or a
+ * rejection.
+ */
 public final class EventMaker {
 
     /** The largest record. Larger ones are rejected, and their start is kept as the raw text. */
@@ -21,7 +25,9 @@ public final class EventMaker {
     private static final int SHOWN_OF_TOO_LARGE = 4096;
     private static final @Nullable Object[] NO_VALUES = {};
 
+    private final Slots slots;
     private final Layout layout;
+    private final boolean plain;
 
     private final int partition;
     private final boolean keepRaw;
@@ -30,8 +36,10 @@ public final class EventMaker {
     /** The clock plus max-future when last read. It is read again only for a time beyond this. */
     private long latest = Long.MIN_VALUE;
 
-    public EventMaker(Layout layout, int partition, boolean keepRaw) {
-        this.layout = layout;
+    public EventMaker(Slots slots, int partition, boolean keepRaw) {
+        this.slots = slots;
+        this.layout = slots.declared();
+        this.plain = slots.isPlain() && slots.table() == null;
 
         this.partition = partition;
         this.keepRaw = keepRaw;
@@ -39,18 +47,64 @@ public final class EventMaker {
                 layout.hasTime() && layout.fields().get(layout.time()).type().equals(Type.DATE);
     }
 
-    /** A row. Without a time column it gets {@code defaultTime}. */
-    public Event row(
+    public Slots slots() {
+        return slots;
+    }
+
+    /** A row or a delete, of the values of {@link Slots#values}; those are null for a tombstone. */
+    public Event of(
             long offset,
-            @Nullable Object[] values,
-            long defaultTime,
+            @Nullable Object @Nullable [] decoded,
+            Carrier carrier,
             byte[] bytes,
             int start,
             int end)
             throws BadValue {
-        long time = layout.hasTime() ? timeOf(values) : defaultTime;
         byte[] raw = keepRaw ? Arrays.copyOfRange(bytes, start, end) : null;
-        return Event.record(partition, offset, time, values, Event.Status.ROW, raw);
+        TableRecords table = slots.table();
+        if (table == null && decoded != null) {
+            @Nullable Object[] row =
+                    plain
+                            ? decoded
+                            : slots.row(new Slots.Decoded(decoded, carrier, partition, offset));
+            return Event.record(
+                    partition, offset, timeOf(row, carrier), row, Event.Status.ROW, raw);
+        }
+        TableRecords.Effect effect =
+                table == null
+                        ? null
+                        : table.of(new Slots.Decoded(decoded, carrier, partition, offset));
+        if (effect == null) {
+            return nothing(offset);
+        }
+        LogEntry.Op op = effect.entry().op();
+        boolean deletes = op == LogEntry.Op.DELETE || op == LogEntry.Op.TRUNCATE;
+        return Event.record(
+                partition,
+                offset,
+                deletes ? timeOfDelete(effect, carrier) : timeOf(effect.row(), carrier),
+                layout.primaryKey() == null ? effect.row() : effect.entry().appendTo(effect.row()),
+                deletes ? Event.Status.TOMBSTONE : Event.Status.ROW,
+                raw);
+    }
+
+    /** A record without any effect, which is counted as filtered. */
+    Event nothing(long offset) {
+        return Event.record(partition, offset, 0, NO_VALUES, Event.Status.TOMBSTONE, null);
+    }
+
+    /** A time in a deleted row is not that of the delete, so it comes last. */
+    private long timeOfDelete(TableRecords.Effect delete, Carrier carrier) throws BadValue {
+        boolean given = layout.hasTime() && delete.row()[layout.time()] != null;
+        long written = delete.committed() != Time.NONE ? delete.committed() : carrier.timestamp();
+        if (!layout.hasTime()
+                || (given
+                        && (written == Time.NONE
+                                || layout.fields().get(layout.time()).source()
+                                        == Field.Source.METADATA))) {
+            return timeOf(delete.row(), carrier);
+        }
+        return Math.max(Time.START, written);
     }
 
     public Event rejected(long offset, String reason, byte[] bytes, int start, int end) {
@@ -63,11 +117,13 @@ public final class EventMaker {
                 .rejected(reason);
     }
 
-    public Event tombstone(long offset, long time, @Nullable Object[] keyValues) {
-        return Event.record(partition, offset, time, keyValues, Event.Status.TOMBSTONE, null);
-    }
-
-    private long timeOf(@Nullable Object[] values) throws BadValue {
+    private long timeOf(@Nullable Object[] values, Carrier carrier) throws BadValue {
+        if (!layout.hasTime()) {
+            // The broker's time then paces emit-every, and decides nothing else.
+            return carrier.timestamp() == Time.NONE
+                    ? 0
+                    : Math.min(carrier.timestamp(), System.currentTimeMillis());
+        }
         if (!(values[layout.time()] instanceof Long value)) {
             throw layout.inColumn(layout.time(), new BadValue("the row has no time"));
         }

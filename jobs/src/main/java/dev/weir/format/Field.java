@@ -1,27 +1,73 @@
 package dev.weir.format;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.weir.core.row.Type;
 import dev.weir.core.text.BadValue;
 import dev.weir.core.text.FormatHints;
 import dev.weir.core.text.ValueParser;
 import java.io.Serializable;
 import java.time.ZoneId;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A declared column of an input.
+ * A column of an input, or a value that is decoded to make one.
  *
- * @param from the header, the path in JSON, or the number of the field in a CSV without a header
+ * @param paths each a header, a path in a record, or the number of a field in a CSV without a
+ *     header. The texts of several are joined by a space
+ * @param zone for times without one; null for the job's
  */
-public record Field(String name, Type type, String from, @Nullable String format)
+public record Field(
+        String name,
+        Type type,
+        List<String> paths,
+        @Nullable String format,
+        @Nullable ZoneId zone,
+        Source source)
         implements Serializable {
 
-    public ValueParser parser(ZoneId zone, FormatHints hints) {
+    /** The path of a whole record or key. */
+    public static final String WHOLE = "";
+
+    /** Where its value is. */
+    public enum Source {
+        RECORD,
+        /** In the record, which may lack it or have anything else there. */
+        OPTIONAL,
+        /** The whole record, if that is a single value. */
+        BARE,
+        /** Its path names something that came with the record, such as its key. */
+        METADATA
+    }
+
+    public Field(String name, Type type, String from, @Nullable String format) {
+        this(name, type, List.of(from), format, null, Source.RECORD);
+    }
+
+    static Field optional(String path) {
+        return new Field(path, Type.STRING, List.of(path), null, null, Source.OPTIONAL);
+    }
+
+    public String from() {
+        return paths.get(0);
+    }
+
+    /** The same column, in another place. */
+    Field at(String path, Source newSource) {
+        return new Field(name, type, List.of(path), format, zone, newSource);
+    }
+
+    public Field withFormat(@Nullable String newFormat) {
+        return new Field(name, type, paths, newFormat, zone, source);
+    }
+
+    public ValueParser parser(ZoneId jobZone, FormatHints hints) {
         if (type.equals(Type.JSON)) {
             return JsonText::parse;
         }
         try {
-            return ValueParser.of(type, format, zone, hints);
+            return ValueParser.of(type, format, requireNonNullElse(zone, jobZone), hints);
         } catch (BadValue e) {
             throw new IllegalStateException("The job file's check let a bad format through", e);
         }

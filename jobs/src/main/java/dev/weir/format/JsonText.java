@@ -1,6 +1,7 @@
 package dev.weir.format;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
@@ -11,8 +12,11 @@ import dev.weir.core.text.ValueParser;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.time.temporal.TemporalAccessor;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The values of the type JSON: one line, without blanks, and with numbers as they were written. */
@@ -56,15 +60,91 @@ public final class JsonText {
         return bytes.toString(UTF_8);
     }
 
-    /** A text as a JSON string. */
-    public static String quote(String text) {
+    static boolean isValid(String text) {
+        try {
+            parse(text);
+            return true;
+        } catch (BadValue e) {
+            return false;
+        }
+    }
+
+    /** The value at a parser's token, as maps, lists and what a {@link Converter} takes. */
+    public static @Nullable Object tree(JsonParser parser) throws IOException {
+        if (parser.isExpectedStartObjectToken()) {
+            Map<String, @Nullable Object> object = new LinkedHashMap<>();
+            for (String name; (name = parser.nextFieldName()) != null; ) {
+                parser.nextToken();
+                object.put(name, tree(parser));
+            }
+            return object;
+        } else if (parser.isExpectedStartArrayToken()) {
+            List<@Nullable Object> items = new ArrayList<>();
+            while (parser.nextToken() != JsonToken.END_ARRAY) {
+                items.add(tree(parser));
+            }
+            return items;
+        } else if (parser.isNaN()) {
+            return parser.getDoubleValue();
+        }
+        return switch (parser.currentToken()) {
+            case VALUE_NULL -> null;
+            case VALUE_TRUE, VALUE_FALSE -> parser.getBooleanValue();
+            case VALUE_NUMBER_INT ->
+                    parser.getNumberType() == JsonParser.NumberType.BIG_INTEGER
+                            ? parser.getDecimalValue()
+                            : (Object) parser.getLongValue();
+            case VALUE_NUMBER_FLOAT -> parser.getDecimalValue();
+            default -> parser.getText();
+        };
+    }
+
+    /** The same of a whole text; null if that is not JSON. */
+    public static @Nullable Object tree(String text) {
+        try (JsonParser parser = JSON.createParser(text)) {
+            Object tree = parser.nextToken() == null ? null : tree(parser);
+            return parser.nextToken() == null ? tree : null;
+        } catch (IOException | NumberFormatException e) {
+            return null;
+        }
+    }
+
+    /** Such a tree as JSON. Times are ISO 8601, and bytes are base64. */
+    public static String of(Object tree) {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         try (JsonGenerator out = JSON.createGenerator(bytes)) {
-            out.writeString(text);
+            write(tree, out);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
         return bytes.toString(UTF_8);
+    }
+
+    /** The same, to a generator. */
+    public static void write(@Nullable Object tree, JsonGenerator out) throws IOException {
+        if (tree instanceof Map<?, ?> object) {
+            out.writeStartObject();
+            for (Map.Entry<?, ?> entry : object.entrySet()) {
+                out.writeFieldName(entry.getKey().toString());
+                write(entry.getValue(), out);
+            }
+            out.writeEndObject();
+        } else if (tree instanceof List<?> items) {
+            out.writeStartArray();
+            for (Object item : items) {
+                write(item, out);
+            }
+            out.writeEndArray();
+        } else if (tree instanceof Converter.Json json) {
+            write(requireNonNullElse(tree(json.text()), json.text()), out);
+        } else {
+            out.writeObject(tree instanceof TemporalAccessor ? tree.toString() : tree);
+        }
+    }
+
+    /** A text as a JSON string. */
+    public static String quote(String text) {
+        return of(text);
     }
 
     /** The items of an array, each as its text. */

@@ -8,17 +8,35 @@ import dev.weir.core.text.ValueParser;
 import java.io.Serializable;
 import java.time.ZoneId;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What an input's records hold.
  *
  * @param time the index of the time column, or {@link #NO_TIME}
  * @param maxFuture how far ahead of the clock a row's time may be
+ * @param primaryKey null if the records are events
  */
-public record Layout(List<Field> fields, int time, ZoneId zone, long maxFuture, boolean header)
+public record Layout(
+        List<Field> fields,
+        int time,
+        ZoneId zone,
+        long maxFuture,
+        Dialect dialect,
+        Envelope envelope,
+        int @Nullable [] primaryKey)
         implements Serializable {
 
     public static final int NO_TIME = -1;
+
+    public Layout(List<Field> fields, int time, ZoneId zone, long maxFuture, boolean header) {
+        this(fields, time, zone, maxFuture, Dialect.usual(header), Envelope.NONE, null);
+    }
+
+    /** Other values of the same records. */
+    Layout of(List<Field> others) {
+        return new Layout(List.copyOf(others), NO_TIME, zone, maxFuture, dialect, envelope, null);
+    }
 
     public Schema schema() {
         return new Schema(
@@ -33,7 +51,11 @@ public record Layout(List<Field> fields, int time, ZoneId zone, long maxFuture, 
         return fields.stream().map(field -> field.parser(zone, hints)).toArray(ValueParser[]::new);
     }
 
+    boolean declares(String path) {
+        return fields.stream().anyMatch(field -> field.paths().contains(path));
+    }
+
     public BadValue inColumn(int column, BadValue cause) {
-        return new BadValue(fields.get(column).name() + ": " + cause.reason());
+        return cause.at(fields.get(column).name());
     }
 }

@@ -1,6 +1,7 @@
 package dev.weir.format;
 
 import dev.weir.core.row.Event;
+import dev.weir.core.text.FormatHints;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
@@ -9,4 +10,15 @@ public interface RecordReader {
 
     /** The next row or rejection, or null at the end. */
     @Nullable Event next() throws IOException;
+
+    /**
+     * How many records it has given of the batch at the start of its window. After a resume, as
+     * many are to be skipped.
+     */
+    default int givenOfBatch() {
+        return 0;
+    }
+
+    /** What the file's start shows, and the reader goes by. */
+    FormatHints hints();
 }

@@ -1,6 +1,6 @@
 package dev.weir.jobfile;
 
-import dev.weir.core.text.Encodings;
+import dev.weir.format.Unicode;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -59,7 +59,7 @@ public final class JobFile {
                             + ": a job file is 1 MiB at most; is this a data file? Then try: weir init "
                             + file);
         }
-        return parse(file.toString(), Encodings.decode(bytes), environment, overrides);
+        return parse(file.toString(), Unicode.text(bytes), environment, overrides);
     }
 
     public static Value parse(

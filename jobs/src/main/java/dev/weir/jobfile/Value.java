@@ -72,6 +72,11 @@ public final class Value {
         }
     }
 
+    /** Notes a setting that is allowed, but may not mean what it seems to. */
+    public void warn(String message) {
+        origin.problems.warn(line, name + ": " + message);
+    }
+
     /** Records what a server said, or that it said nothing. */
     public void fail(BadValue problem) {
         if (!failed && problem.isPassing()) {
@@ -235,8 +240,7 @@ public final class Value {
     /** A length on the calendar, which may be negative. */
     public Span span() {
         if (text().matches("\\s*[-+]?\\d+\\s*M\\s*")) {
-            origin.problems.warn(
-                    line, name + ": '" + text() + "' means minutes; write min to say so, or month");
+            warn("'" + text() + "' means minutes; write min to say so, or month");
         }
         try {
             return Span.parse(text());
@@ -326,7 +330,7 @@ public final class Value {
         return line == Problems.COMMAND_LINE;
     }
 
-    boolean isList() {
+    public boolean isList() {
         return content instanceof List;
     }
 }

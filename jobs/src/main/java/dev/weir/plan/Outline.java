@@ -16,7 +16,18 @@ import java.util.stream.Collectors;
  */
 final class Outline {
 
-    private static final List<String> INPUT_KEYS = List.of("columns", "time", "header");
+    private static final List<String> INPUT_KEYS =
+            List.of(
+                    "columns",
+                    "time",
+                    "header",
+                    "envelope",
+                    "primary-key",
+                    "delimiter",
+                    "quote",
+                    "escape",
+                    "nulls",
+                    "records");
 
     private Outline() {}
 

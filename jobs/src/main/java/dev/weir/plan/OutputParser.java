@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
 /** Reads one entry of {@code outputs}. */
 public final class OutputParser {
 
-    public static final List<String> KEYS = List.of("file", "kafka", "jdbc", "format");
+    public static final List<String> KEYS = List.of("file", "kafka", "jdbc", "format", "registry");
+    private static final List<String> PLACES = List.of("file", "kafka", "jdbc");
 
     private OutputParser() {}
 
@@ -25,7 +26,7 @@ public final class OutputParser {
         }
         if (!output.isMap()
                 || output.allow(KEYS).entries().stream()
-                                .filter(entry -> !entry.name().equals("format"))
+                                .filter(entry -> PLACES.contains(entry.name()))
                                 .count()
                         != 1) {
             output.fail(
@@ -33,12 +34,16 @@ public final class OutputParser {
                             + output.name()
                             + "}"
                             + (report ? ", or write discard" : ""));
+        } else if (output.get("kafka").isPresent()) {
+            return KafkaDestination.parse(
+                    output.get("kafka"),
+                    new EncodingParser(jobFolder, Reach.NOTHING).ofOutput(output));
+        } else if (output.get("registry").isPresent()) {
+            output.get("registry").fail("only a topic has it");
         } else if (output.get("file").isPresent()) {
             return FileDestination.parse(output.get("file"), output.get("format"), jobFolder);
         } else if (!output.get("format").text("json").equals("json")) {
-            output.get("format").fail("only a file output has a choice of formats");
-        } else if (output.get("kafka").isPresent()) {
-            return KafkaDestination.parse(output.get("kafka"));
+            output.get("format").fail("a table in a database has no format");
         } else if (output.get("jdbc").isPresent()) {
             return new JdbcDestination(SqlTable.parse(output.get("jdbc")));
         }

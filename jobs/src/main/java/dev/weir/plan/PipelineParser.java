@@ -102,7 +102,7 @@ public record PipelineParser(List<StepKind> kinds) {
                 root.problems().warnings());
     }
 
-    private static ZoneId zone(Value zone) {
+    static ZoneId zone(Value zone) {
         try {
             return ZoneId.of(zone.text("UTC"));
         } catch (DateTimeException e) {

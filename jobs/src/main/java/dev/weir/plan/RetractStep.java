@@ -3,14 +3,18 @@ package dev.weir.plan;
 import dev.weir.core.row.Column;
 import dev.weir.core.row.Schema;
 import dev.weir.core.table.RetractRule;
+import dev.weir.table.RowFunction;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Stands between a table and a step that groups its rows. The old values follow the visible
- * columns.
+ * Stands between a table and a step that groups its rows. The old values follow the new ones.
+ *
+ * @param columns the table's, and those that {@code arguments} adds
  */
-record RetractStep(StreamType table, int[] group) implements KeyedStep {
+record RetractStep(StreamType table, int[] group, Schema columns, @Nullable RowFunction arguments)
+        implements KeyedStep {
     @Override
     public String name() {
         return "retract";
@@ -18,27 +22,17 @@ record RetractStep(StreamType table, int[] group) implements KeyedStep {
 
     @Override
     public StreamType type() {
-        return table.revised()
-                .reshaped(
-                        table.schema()
-                                .plus(
-                                        new Schema(
-                                                table.schema().columns().stream()
-                                                        .map(
-                                                                column ->
-                                                                        new Column(
-                                                                                "before_"
-                                                                                        + column
-                                                                                                .name(),
-                                                                                column.type()))
-                                                        .toList())),
-                        table.key(),
-                        false);
+        Schema before =
+                new Schema(
+                        columns.columns().stream()
+                                .map(column -> new Column("before_" + column.name(), column.type()))
+                                .toList());
+        return table.revised().reshaped(columns.plus(before), table.key(), false);
     }
 
     @Override
     public Set<Trait> traits() {
-        return Set.of(Trait.DERIVES_ROWS);
+        return Set.of(Trait.DERIVES_ROWS, Trait.HOLDS_ROWS, Trait.PASSES_IDLENESS);
     }
 
     @Override

@@ -1,10 +1,13 @@
 package dev.weir.plan;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.weir.connector.Input;
 import dev.weir.core.row.Lineage;
 import dev.weir.core.row.Schema;
 import dev.weir.core.table.RetractRule;
 import dev.weir.jobfile.Value;
+import dev.weir.table.RowFunction;
 import java.time.ZoneId;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -27,8 +30,8 @@ public final class Scope {
         CHANGES
     }
 
-    /** A second input, and where it was named. */
-    record Second(Value name, Node node, Taking taking) {}
+    /** A second input, where it was named, and a step to stand between. */
+    record Second(Value name, Node node, Taking taking, @Nullable Step retraction) {}
 
     private final Streams streams;
     private final String stream;
@@ -37,7 +40,8 @@ public final class Scope {
 
     private Taking taking = Taking.AS_IT_IS;
     private @Nullable Second second;
-    private int @Nullable [] retractedBy;
+    private @Nullable Step retraction;
+    private @Nullable Step sequel;
 
     Scope(Streams streams, String stream, String from, Node current) {
         this.streams = streams;
@@ -87,11 +91,68 @@ public final class Scope {
      * gives them.
      */
     public void retractBy(int[] groupColumns) {
-        retractedBy = groupColumns;
+        retractBy(groupColumns, rows().schema(), null);
     }
 
-    int @Nullable [] retractedBy() {
-        return retractedBy;
+    /** The same, with further columns that are computed for each row, and remembered with it. */
+    public void retractBy(int[] groupColumns, Schema columns, @Nullable RowFunction arguments) {
+        retraction = new RetractStep(rows(), groupColumns, columns, arguments);
+    }
+
+    /** A second input, as it is. Null if the name is wrong. */
+    public @Nullable Other other(Value name) {
+        Node node = streams.resolve(name, false);
+        second = node == null ? null : new Second(name, node, Taking.AS_IT_IS, null);
+        return node == null ? null : new Other(name.text(), node.step().type());
+    }
+
+    /** As {@link #retractBy}, for the {@link #other} table. */
+    public void retractOtherBy(int[] groupColumns) {
+        Second other = requireNonNull(second);
+        StreamType table = other.node.step().type();
+        second =
+                new Second(
+                        other.name,
+                        other.node,
+                        other.taking,
+                        new RetractStep(table, groupColumns, table.schema(), null));
+    }
+
+    /** Puts a step after this one, which completes its work. */
+    public void then(Step next) {
+        sequel = next;
+    }
+
+    /** Whether all that never ends in the second input comes from inputs with a primary key. */
+    public boolean otherFollowsTables() {
+        return requireNonNull(second).node.nearest(upstream -> false, Node::inputs).stream()
+                .allMatch(
+                        read ->
+                                read.step().type().timing().bounded()
+                                        || requireNonNull(streams.input(read.name())).isKeyed());
+    }
+
+    /** Whether a column is the one that gave the rows their event time. */
+    public boolean isTimeColumn(String column) {
+        return Stream.concat(
+                        Stream.of(current),
+                        current
+                                .nearest(node -> node.has(Step.Trait.DERIVES_ROWS), Node::rowInputs)
+                                .stream())
+                .filter(Node::isRead)
+                .map(read -> requireNonNull(streams.input(read.name())).layout())
+                .anyMatch(
+                        layout ->
+                                layout.hasTime()
+                                        && layout.schema().name(layout.time()).equals(column));
+    }
+
+    @Nullable Step retraction() {
+        return retraction;
+    }
+
+    @Nullable Step sequel() {
+        return sequel;
     }
 
     public void requireTime(Value step) {
@@ -105,7 +166,7 @@ public final class Scope {
             return null;
         }
         requireTime(node, name);
-        second = new Second(name, node, Taking.EVENTS);
+        second = new Second(name, node, Taking.EVENTS, null);
         return new Other(name.text(), eventsOf(node, name));
     }
 
@@ -127,7 +188,7 @@ public final class Scope {
         }
         StreamType type = node.step().type();
         boolean whole = type.kind() == StreamType.Kind.TABLE;
-        second = new Second(name, node, whole ? Taking.AS_IT_IS : Taking.EVENTS);
+        second = new Second(name, node, whole ? Taking.AS_IT_IS : Taking.EVENTS, null);
         return new Other(name.text(), whole ? type : type.asEvents());
     }
 

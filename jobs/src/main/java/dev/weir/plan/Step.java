@@ -30,7 +30,15 @@ public interface Step {
         /** It may reject a row, so rows must keep their raw text. */
         REJECTS_ROWS,
         /** Its results depend on the last watermark of a bounded input. */
-        EXPIRES_KEYS
+        EXPIRES_KEYS,
+        /** It pairs rows whose keys are equal. */
+        MATCHES_KEYS,
+        /**
+         * It derives rows, but holds none back, so later steps may go on while its input is idle.
+         */
+        PASSES_IDLENESS,
+        /** It acts on several keys at once. */
+        ONE_SUBTASK
     }
 
     /** What it is called; a second of the same name in a stream is numbered. */

@@ -97,20 +97,23 @@ final class StreamBuilder {
                         && first.type().timing().order() == Timing.Order.SHUFFLED;
         if (step instanceof KeyedStep keyed
                 && (mixed || step.traits().contains(Step.Trait.NEEDS_TIME_ORDER))) {
-            first = before(name + "-", new InOrderStep(first.type(), keyed), first);
+            first = helper(name + "-", new InOrderStep(first.type(), keyed), first);
         }
-        int[] groups = scope.retractedBy();
-        if (groups != null) {
-            first = before(name + "-", new RetractStep(first.type(), groups), first);
-        }
+        List<Node.Edge> inputs =
+                new ArrayList<>(List.of(helper(name + "-", scope.retraction(), first)));
         Scope.Second second = scope.second();
-        if (second == null) {
-            return node(name, step, List.of(first));
+        if (second != null) {
+            streams.noteReading(second.name(), second.node(), step.tableKey());
+            Node.Edge other =
+                    new Node.Edge(
+                            second.node(), stream + "/" + unique("with-" + second.name().text()));
+            inputs.add(
+                    helper(
+                            name + "-with-",
+                            second.retraction(),
+                            take(other, second.taking(), name + "-with-")));
         }
-        streams.noteReading(second.name(), second.node(), step.tableKey());
-        Node.Edge other =
-                new Node.Edge(second.node(), stream + "/" + unique("with-" + second.name().text()));
-        return node(name, step, List.of(first, take(other, second.taking(), name + "-with-")));
+        return helper(name + "-", scope.sequel(), node(name, step, inputs));
     }
 
     private Node.Edge take(Node.Edge rows, Scope.Taking taking, String prefix) {
@@ -118,16 +121,16 @@ final class StreamBuilder {
         if (taking == Scope.Taking.EVENTS
                 && type.kind() == StreamType.Kind.WINDOWS
                 && type.isRevisable()) {
-            return before(prefix, new FinalsStep(type), rows);
+            return helper(prefix, new FinalsStep(type), rows);
         }
         return taking == Scope.Taking.CHANGES && type.withdrawals()
-                ? before(prefix, new ReviseStep(type), rows)
+                ? helper(prefix, new ReviseStep(type), rows)
                 : rows;
     }
 
     /** A step that another needs is named after that one, so that no edit renumbers it. */
-    private Node.Edge before(String prefix, Step step, Node.Edge rows) {
-        return node(unique(prefix + step.name()), step, List.of(rows));
+    private Node.Edge helper(String prefix, @Nullable Step step, Node.Edge rows) {
+        return step == null ? rows : node(unique(prefix + step.name()), step, List.of(rows));
     }
 
     private Node.Edge node(String name, Step step, List<Node.Edge> inputs) {

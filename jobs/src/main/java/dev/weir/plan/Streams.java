@@ -198,10 +198,7 @@ final class Streams {
             return null;
         }
         use(input, leads);
-        Node reader =
-                readers.computeIfAbsent(
-                        input.name(),
-                        unused -> new Node("", input.name(), ReadStep.of(input), List.of()));
+        Node reader = readers.computeIfAbsent(input.name(), unused -> readerOf(input));
         if (reader.step().type().timing().bounded() != input.isBounded()) {
             refuseSharing(name);
         }
@@ -218,6 +215,16 @@ final class Streams {
                 && !readings.computeIfAbsent(node, unused -> reading).equals(reading)) {
             refuseSharing(name);
         }
+    }
+
+    private static Node readerOf(Input input) {
+        Node records = new Node("", input.name(), ReadStep.of(input), List.of());
+        if (!input.isKeyed()) {
+            return records;
+        }
+        Step table = TableStep.of(input);
+        return new Node(
+                input.name(), table.name(), table, List.of(new Node.Edge(records, input.name())));
     }
 
     private static void refuseSharing(Value name) {

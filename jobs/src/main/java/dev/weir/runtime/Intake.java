@@ -9,6 +9,7 @@ import dev.weir.core.row.Time;
 import dev.weir.core.rule.Figure;
 import dev.weir.runtime.ledger.Accounts;
 import dev.weir.runtime.state.StateSignature;
+import java.io.Serializable;
 import java.util.BitSet;
 import java.util.Iterator;
 import java.util.List;
@@ -35,9 +36,17 @@ public final class Intake extends CountingOperator<Event> {
     private static final int HOLD_ROWS = 4096;
     private static final long serialVersionUID = 1L;
 
-    private final boolean table;
-    private final boolean stamps;
-    private final long wait;
+    /**
+     * How an input is taken in.
+     *
+     * @param deletes whether it makes a table, for which a tombstone is a delete
+     * @param awaited whether a lookup waits for it to be loaded
+     * @param stamps whether the intake is to stamp the rows, since their source does not
+     */
+    public record Manner(boolean deletes, boolean awaited, boolean stamps, long watermarkWait)
+            implements Serializable {}
+
+    private final Manner manner;
     private final StateSignature signature;
 
     private transient ListState<Long> clockState;
@@ -47,18 +56,9 @@ public final class Intake extends CountingOperator<Event> {
     private transient long sent;
     private transient int rowsHeldFor;
 
-    /**
-     * Makes the intake of one input.
-     *
-     * @param table whether only lookups read it, for which a tombstone is a delete
-     * @param stamps whether it is to stamp the rows, since their source does not
-     */
-    public Intake(
-            boolean table, boolean stamps, long wait, Accounts accounts, StateSignature signature) {
+    public Intake(Manner manner, Accounts accounts, StateSignature signature) {
         super(accounts);
-        this.table = table;
-        this.stamps = stamps;
-        this.wait = wait;
+        this.manner = manner;
         this.signature = signature;
     }
 
@@ -69,7 +69,9 @@ public final class Intake extends CountingOperator<Event> {
                 context.getOperatorStateStore()
                         .getListState(new ListStateDescriptor<>("watermark", Types.LONG));
         Iterator<Long> restored = clockState.get().iterator();
-        clock = new PartitionClock(wait, restored.hasNext() ? restored.next() : Time.START);
+        clock =
+                new PartitionClock(
+                        manner.watermarkWait, restored.hasNext() ? restored.next() : Time.START);
     }
 
     @Override
@@ -78,7 +80,7 @@ public final class Intake extends CountingOperator<Event> {
         unseenColumns = new BitSet();
         unseenColumns.set(0, schema().size());
         // A table has no watermark until it is loaded; any other input is ready from the start.
-        held = table ? Time.NONE : clock.watermark();
+        held = manner.awaited ? Time.NONE : clock.watermark();
         sent = Time.NONE;
         every(HOLD_MILLIS, this::sendWatermark);
     }
@@ -89,7 +91,7 @@ public final class Intake extends CountingOperator<Event> {
 
     @Override
     public void processElement(StreamRecord<Event> record) {
-        Event event = stamps ? clock.stamp(record.getValue()) : record.getValue();
+        Event event = manner.stamps ? clock.stamp(record.getValue()) : record.getValue();
         if (event.status() == Event.Status.GAP) {
             counters.skipped((Long) requireNonNull(event.value(0)));
             return;
@@ -97,16 +99,20 @@ public final class Intake extends CountingOperator<Event> {
         counters.count(event.origin(), Figure.READ, 1);
         if (event.status() == Event.Status.REJECTED) {
             counters.reject(event, requireNonNull(event.reason()));
-        } else if (!event.isRow() && !table) {
+        } else if (!event.isRow() && (!manner.deletes || event.values().length == 0)) {
             counters.settle(event, Figure.FILTERED);
         } else {
             if (event.time() < held || sent == Time.NONE || ++rowsHeldFor >= HOLD_ROWS) {
                 sendWatermark();
             }
             noteColumns(event);
+            if (event.reason() != null) {
+                counters.warn(accounts.sides().get(0).names().get(0) + ": " + event.reason());
+                event = event.withWarning(null);
+            }
             send(event);
         }
-        if (stamps) {
+        if (manner.stamps) {
             held = Math.max(held, clock.watermark());
         }
         if (counters.tracer() != null) {
@@ -156,6 +162,6 @@ public final class Intake extends CountingOperator<Event> {
 
     @Override
     public void snapshotState(StateSnapshotContext context) throws Exception {
-        clockState.update(stamps ? List.of(clock.watermark()) : List.of());
+        clockState.update(manner.stamps ? List.of(clock.watermark()) : List.of());
     }
 }

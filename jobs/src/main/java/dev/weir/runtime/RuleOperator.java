@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.weir.core.row.Event;
 import dev.weir.core.row.Key;
 import dev.weir.core.row.Time;
+import dev.weir.core.rule.AllKeys;
 import dev.weir.core.rule.Figure;
-import dev.weir.core.rule.KeyContext;
 import dev.weir.core.rule.Page;
 import dev.weir.core.rule.Rule;
 import dev.weir.runtime.ledger.Accounts;
@@ -31,23 +31,25 @@ import org.apache.flink.runtime.state.VoidNamespaceSerializer;
 import org.apache.flink.streaming.api.watermark.Watermark;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.apache.flink.streaming.runtime.watermarkstatus.WatermarkStatus;
+import org.apache.flink.util.FlinkRuntimeException;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a {@link Rule} on a keyed stream. Every keyed step of every job is one of these. */
-public class RuleOperator<I> extends CountingOperator<I> implements KeyContext {
+public class RuleOperator<I> extends CountingOperator<I> implements AllKeys {
 
     /**
      * What the job tells each of its keyed steps.
      *
-     * @param derives whether the rule makes new rows
+     * @param holdsTime whether later steps wait for it even while its input is idle
      * @param onePartition whether the rows come from one, so that a stamp is also a valid watermark
      */
     public record Setup(
             Accounts accounts,
             StateSignature signature,
             CacheSize cacheSize,
-            boolean derives,
-            boolean onePartition)
+            boolean holdsTime,
+            boolean onePartition,
+            BlankKeys blankKeys)
             implements Serializable {}
 
     private static final long serialVersionUID = 1L;
@@ -131,6 +133,7 @@ public class RuleOperator<I> extends CountingOperator<I> implements KeyContext {
 
     protected final void process(I input) {
         key = rule.keyOf(input);
+        setup.blankKeys.check(key.values(), counters);
         settled = false;
         if (tracer != null && input instanceof Event row) {
             tracer.about(row);
@@ -171,21 +174,37 @@ public class RuleOperator<I> extends CountingOperator<I> implements KeyContext {
     public void processWatermarkStatus(WatermarkStatus status) throws Exception {
         if (status.isIdle() && rule.actsWhenIdle() && !settled) {
             settled = true;
-            cache.storeAll();
+            visitAll(() -> rule.onIdle(this));
+        }
+        // A later step that went on without this one would find the rows that it still holds late.
+        if (!setup.holdsTime) {
+            super.processWatermarkStatus(status);
+        }
+    }
+
+    @Override
+    public void visit(Key other, Runnable action) {
+        Key own = key;
+        key = other;
+        action.run();
+        key = own;
+    }
+
+    @Override
+    public void visitAll(Runnable action) {
+        cache.storeAll();
+        try {
             this.<Key>getKeyedStateBackend()
                     .applyToAllKeys(
                             VoidNamespace.INSTANCE,
                             VoidNamespaceSerializer.INSTANCE,
                             StoredPages.descriptor(),
-                            (idleKey, state) -> {
-                                key = idleKey;
-                                rule.onIdle(this);
+                            (other, state) -> {
+                                visit(other, action);
                                 cache.trim();
                             });
-        }
-        // A later step that went on without this one would find the rows that it still holds late.
-        if (!setup.derives) {
-            super.processWatermarkStatus(status);
+        } catch (Exception e) {
+            throw new FlinkRuntimeException("Could not go through the keys", e);
         }
     }
 

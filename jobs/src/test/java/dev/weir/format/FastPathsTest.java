@@ -45,8 +45,9 @@ class FastPathsTest {
                         new Field("d", Type.STRING, "c.d", null));
         JsonDecoder decoder =
                 new JsonDecoder(
-                        new Layout(fields, Layout.NO_TIME, ZoneOffset.UTC, 0, true),
-                        new FormatHints(false));
+                        new Selection(
+                                new Layout(fields, Layout.NO_TIME, ZoneOffset.UTC, 0, true),
+                                new FormatHints(false)));
         List<String> values =
                 List.of(
                         "1",

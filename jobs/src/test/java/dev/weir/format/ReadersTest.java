@@ -55,7 +55,8 @@ class ReadersTest {
             throws IOException, BadValue {
         List<Event> events = new ArrayList<>();
         try (ByteWindow window = new ByteWindow(new ByteArrayInputStream(bytes))) {
-            RecordReader reader = format.open(window, layout, new EventMaker(layout, 0, false));
+            RecordReader reader =
+                    format.open(window, new EventMaker(new Slots(layout, null), 0, false), "");
             if (resumeAt != null) {
                 window.resume(resumeAt[0], resumeAt[1]);
             }
@@ -338,7 +339,10 @@ class ReadersTest {
                 ("id,name,amount\n" + "1\",\"Ann\",\"1.50\n".repeat(200_000)).getBytes(UTF_8);
         ByteArrayInputStream file = new ByteArrayInputStream(bytes);
         RecordReader reader =
-                Format.CSV.open(new ByteWindow(file), LAYOUT, new EventMaker(LAYOUT, 0, false));
+                Format.CSV.open(
+                        new ByteWindow(file),
+                        new EventMaker(new Slots(LAYOUT, null), 0, false),
+                        "");
 
         assertThat(reader.next().reason()).contains("a quote is not closed");
         assertThat(file.available()).isGreaterThan(bytes.length / 2);

@@ -16,6 +16,7 @@ import dev.weir.core.table.ReviseRule;
 import dev.weir.core.window.SessionRule;
 import dev.weir.core.window.WindowRule;
 import dev.weir.format.OutputSchema;
+import dev.weir.runtime.BlankKeys;
 import dev.weir.runtime.RuleOperator;
 import dev.weir.runtime.ledger.Accounts;
 import dev.weir.runtime.ledger.Ledger;
@@ -100,7 +101,7 @@ public final class Harness<I> implements AutoCloseable {
     }
 
     private void start(int parallelism, int before, OperatorSubtaskState state) throws Exception {
-        Positions positions = (partition, offset) -> partition + "@" + offset;
+        Positions positions = (source, partition, offset) -> partition + "@" + offset;
         List<Accounts.Side> sides =
                 Stream.of("a", "b")
                         .map(
@@ -120,7 +121,8 @@ public final class Harness<I> implements AutoCloseable {
                         new StateSignature(Map.of(), ""),
                         new CacheSize(cacheBytes, 1),
                         false,
-                        false);
+                        false,
+                        BlankKeys.ALLOWED);
         for (int i = 0; i < parallelism; i++) {
 
             var subtask =

@@ -5,13 +5,18 @@ import dev.weir.core.row.BytesOut;
 import dev.weir.core.row.Event;
 
 /** {@code count}. */
-final class Count implements Accumulator {
+final class Count implements Retractable {
 
     private long count;
 
     @Override
     public void add(Object value, Event row) {
         count++;
+    }
+
+    @Override
+    public void retract(Object value) {
+        count--;
     }
 
     @Override

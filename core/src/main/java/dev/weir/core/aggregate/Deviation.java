@@ -11,22 +11,33 @@ import org.jspecify.annotations.Nullable;
  * {@code stddev} of a sample, from exact sums, so that neither order nor a large mean can change
  * it.
  */
-final class Deviation implements Accumulator {
+final class Deviation implements Retractable {
     private long count;
     private BigDecimal sum = BigDecimal.ZERO;
     private BigDecimal squares = BigDecimal.ZERO;
 
     @Override
     public void add(Object value, Event row) {
-        BigDecimal exact =
-                value instanceof BigDecimal decimal
-                        ? decimal
-                        : value instanceof Long whole
-                                ? BigDecimal.valueOf(whole)
-                                : new BigDecimal((Double) value);
+        BigDecimal exact = exact(value);
         count++;
         sum = sum.add(exact);
         squares = squares.add(exact.multiply(exact));
+    }
+
+    @Override
+    public void retract(Object value) {
+        BigDecimal exact = exact(value);
+        count--;
+        sum = sum.subtract(exact);
+        squares = squares.subtract(exact.multiply(exact));
+    }
+
+    private static BigDecimal exact(Object value) {
+        return value instanceof BigDecimal decimal
+                ? decimal
+                : value instanceof Long whole
+                        ? BigDecimal.valueOf(whole)
+                        : new BigDecimal((Double) value);
     }
 
     @Override

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * filter can tell the order of the values. Two doubles hold it unless the values span more than
  * about 30 decimal digits; a BigDecimal takes the rest.
  */
-final class DoubleSum implements Accumulator {
+final class DoubleSum implements Retractable {
 
     private final boolean average;
     private long count;
@@ -27,6 +27,17 @@ final class DoubleSum implements Accumulator {
     public void add(Object value, Event row) {
         count++;
         addExactly((Double) value);
+    }
+
+    @Override
+    public void retract(Object value) {
+        addExactly(-(Double) value);
+        if (--count == 0) {
+            // The parts cancel, but a count of zero has no sign to say that they are stored.
+            high = 0;
+            low = 0;
+            carry = null;
+        }
     }
 
     @Override

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * {@code sum} of integers or decimals: a scaled long, and a BigDecimal for what that cannot hold.
  */
-class ExactSum implements Accumulator {
+class ExactSum implements Retractable {
 
     private static final int LONG_DIGITS = 18;
 
@@ -32,6 +32,14 @@ class ExactSum implements Accumulator {
         } else {
             addCarry(decimal);
         }
+    }
+
+    @Override
+    public void retract(Object value) {
+        count--;
+        addCarry(
+                (value instanceof BigDecimal decimal ? decimal : BigDecimal.valueOf((Long) value))
+                        .negate());
     }
 
     @Override

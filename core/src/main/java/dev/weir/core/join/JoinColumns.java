@@ -50,6 +50,21 @@ public record JoinColumns(int[] leftKey, int[] rightKey, int[] leftRest, int[] r
     }
 
     @Nullable Object[] row(@Nullable Event left, @Nullable Event right) {
+        return values(left == null ? null : left.values(), right == null ? null : right.values());
+    }
+
+    /** Where a column of the left or the right side is in the result. */
+    public int indexOf(boolean left, int column) {
+        int inKey = Arrays.stream(left ? leftKey : rightKey).boxed().toList().indexOf(column);
+        return inKey >= 0
+                ? inKey
+                : leftKey.length
+                        + (left ? 0 : leftRest.length)
+                        + Arrays.binarySearch(left ? leftRest : rightRest, column);
+    }
+
+    @Nullable Object[] values(
+            @Nullable Object @Nullable [] left, @Nullable Object @Nullable [] right) {
         @Nullable Object[] row = new Object[leftKey.length + leftRest.length + rightRest.length];
         copy(right, rightKey, row, 0);
         copy(left, leftKey, row, 0);
@@ -59,9 +74,9 @@ public record JoinColumns(int[] leftKey, int[] rightKey, int[] leftRest, int[] r
     }
 
     private static void copy(
-            @Nullable Event from, int[] columns, @Nullable Object[] row, int start) {
+            @Nullable Object @Nullable [] from, int[] columns, @Nullable Object[] row, int start) {
         for (int i = 0; from != null && i < columns.length; i++) {
-            row[start + i] = from.value(columns[i]);
+            row[start + i] = from[columns[i]];
         }
     }
 }

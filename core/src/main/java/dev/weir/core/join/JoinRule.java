@@ -10,7 +10,6 @@ import dev.weir.core.rule.KeyContext;
 import dev.weir.core.rule.Page;
 import dev.weir.core.rule.Rule;
 import dev.weir.core.rule.Timeline;
-import dev.weir.core.text.BadValue;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.stream.Stream;
@@ -145,7 +144,7 @@ public final class JoinRule implements Rule<Event> {
         Event leftRow = left ? arrived.row : partner.row;
         Event rightRow = left ? partner.row : arrived.row;
         @Nullable Object[] values = columns.row(leftRow, rightRow);
-        if (!isWanted(values, context)) {
+        if (where != null && !where.admits(values, context)) {
             return false;
         }
         context.emit(Event.joined(leftRow, rightRow, spec.timeOfPair(leftRow, rightRow), values));
@@ -153,16 +152,6 @@ public final class JoinRule implements Rule<Event> {
         arrived.settled = true;
         partner.settled = true;
         return settles;
-    }
-
-    private boolean isWanted(@Nullable Object[] pair, KeyContext context) {
-        try {
-            return where == null || where.holds(pair);
-        } catch (BadValue e) {
-            context.warn(
-                    "a join's where could not be worked out for a pair, which is then no match; guard it with CASE or TRY_CAST");
-            return false;
-        }
     }
 
     @Override

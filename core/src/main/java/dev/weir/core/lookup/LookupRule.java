@@ -96,14 +96,15 @@ public record LookupRule(
         } else {
             context.use(entry);
         }
-        if ((!entry.isRow() || entry.change().removes()) && !table.versioned) {
+        boolean deletes = !entry.isRow() || entry.change().removes();
+        if (deletes && !table.versioned) {
             context.remove(VERSIONS);
             return;
         }
         Versions versions =
                 context.get(VERSIONS) instanceof Versions stored ? stored : new Versions();
         List<@Nullable Object> taken =
-                entry.isRow() ? Arrays.asList(Values.select(entry.values(), take)) : null;
+                deletes ? null : Arrays.asList(Values.select(entry.values(), take));
         Placed version = Placed.at(table.versioned ? entry.time() : 0, entry, taken);
         Placed replaced = versions.put(version, context);
         if (replaced != null && !table.live && !entry.isChange()) {

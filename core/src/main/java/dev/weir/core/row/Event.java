@@ -3,6 +3,7 @@ package dev.weir.core.row;
 import static java.util.Objects.requireNonNull;
 
 import java.util.Comparator;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,8 +15,9 @@ import org.jspecify.annotations.Nullable;
  * @param offset the Kafka offset, or the line; if derived, the revision of a change or 0
  * @param stamp its partition's watermark just before it; if derived, its time or later
  * @param raw the record as read; kept only if it is rejected or a later step could reject it
- * @param reason why it is rejected
+ * @param reason why it is rejected; of a row that a source has just read, a warning about it
  * @param identity null unless it is derived
+ * @param spot null if the partition and offset say all of where it was read
  */
 public record Event(
         int origin,
@@ -28,14 +30,15 @@ public record Event(
         byte @Nullable [] raw,
         @Nullable String reason,
         Change change,
-        @Nullable Identity identity) {
+        @Nullable Identity identity,
+        @Nullable Spot spot) {
 
     /** What is known of a record before its fate is counted. The order is a stored format. */
     public enum Status {
         ROW,
         /** A row that a lookup found no partner for. */
         UNMATCHED,
-        /** A Kafka record without a value. */
+        /** A Kafka record without a value, or any other that only deletes. */
         TOMBSTONE,
         REJECTED,
         /** No record, but the number of offsets that were deleted before they could be read. */
@@ -45,9 +48,11 @@ public record Event(
     /** Breaks ties in event time. */
     public static final Comparator<Event> BY_POSITION =
             Comparator.comparingInt(Event::lane)
+                    .thenComparing(Event::source)
                     .thenComparingInt(Event::partition)
                     .thenComparing(Event::identity, Comparator.nullsFirst(Identity::compareTo))
-                    .thenComparingLong(Event::offset);
+                    .thenComparingLong(Event::offset)
+                    .thenComparingInt(Event::numberInBatch);
 
     private static final Status[] STATUSES = Status.values();
     private static final Change[] CHANGES = Change.values();
@@ -56,6 +61,7 @@ public record Event(
     private static final int DERIVED = 8;
 
     private static final int IS_GAP = 16;
+    private static final int HAS_SPOT = 32;
 
     public static Event row(
             int origin,
@@ -75,6 +81,7 @@ public record Event(
                 null,
                 null,
                 Change.APPEND,
+                null,
                 null);
     }
 
@@ -97,6 +104,7 @@ public record Event(
                 raw,
                 null,
                 Change.APPEND,
+                null,
                 null);
     }
 
@@ -118,7 +126,8 @@ public record Event(
     /** A change to the row that a table has under a key. */
     public static Event changed(
             Identity key, long time, @Nullable Object[] values, Change change, long revision) {
-        return new Event(0, 0, revision, time, time, values, Status.ROW, null, null, change, key);
+        return new Event(
+                0, 0, revision, time, time, values, Status.ROW, null, null, change, key, null);
     }
 
     /** A row made of this one and one of its items, from 1. It is as late as this one. */
@@ -134,7 +143,8 @@ public record Event(
                 null,
                 null,
                 Change.APPEND,
-                Identity.ofItem(this, number));
+                Identity.ofItem(this, number),
+                null);
     }
 
     public @Nullable Object value(int column) {
@@ -144,6 +154,21 @@ public record Event(
     /** The number of the member of a union that it came through; 0 in any other stream. */
     public int lane() {
         return origin >> 1;
+    }
+
+    /** Its {@link Spot#source}, or "". */
+    public String source() {
+        return spot == null ? "" : spot.source();
+    }
+
+    /** Its {@link Spot#item}, or 0. */
+    public int numberInBatch() {
+        return spot == null ? 0 : spot.item();
+    }
+
+    /** Tells its partition from the others of its input, as a value that can be stored. */
+    public Object partitionName() {
+        return source().isEmpty() ? (Object) (long) partition : List.of(source(), (long) partition);
     }
 
     /** Whether it came to a step of two inputs through the second. */
@@ -177,7 +202,7 @@ public record Event(
                 ? this
                 : new Event(
                         newOrigin, partition, offset, time, stamp, values, status, raw, reason,
-                        change, identity);
+                        change, identity, spot);
     }
 
     public Event withStamp(long newStamp) {
@@ -185,32 +210,47 @@ public record Event(
                 ? this
                 : new Event(
                         origin, partition, offset, time, newStamp, values, status, raw, reason,
-                        change, identity);
+                        change, identity, spot);
     }
 
     public Event withValues(@Nullable Object[] newValues) {
         return new Event(
                 origin, partition, offset, time, stamp, newValues, status, raw, reason, change,
-                identity);
+                identity, spot);
     }
 
     public Event withStatus(Status newStatus) {
         return new Event(
                 origin, partition, offset, time, stamp, values, newStatus, raw, reason, change,
-                identity);
+                identity, spot);
     }
 
     public Event withChange(Change newChange, long revision) {
         return new Event(
                 origin, partition, revision, time, stamp, values, status, raw, reason, newChange,
-                identity);
+                identity, spot);
+    }
+
+    public Event at(@Nullable Spot newSpot) {
+        return newSpot == null
+                ? this
+                : new Event(
+                        origin, partition, offset, time, stamp, values, status, raw, reason, change,
+                        identity, newSpot);
+    }
+
+    /** The same row with a warning for the intake to count, or without one. */
+    public Event withWarning(@Nullable String warning) {
+        return new Event(
+                origin, partition, offset, time, stamp, values, status, raw, warning, change,
+                identity, spot);
     }
 
     /** The same for state, where nothing can reject it any more. */
     public Event stored(long newStamp, @Nullable Object[] newValues) {
         return new Event(
                 origin, partition, offset, time, newStamp, newValues, status, null, null, change,
-                identity);
+                identity, spot);
     }
 
     public Event rejected(String why) {
@@ -225,7 +265,8 @@ public record Event(
                 raw,
                 why,
                 change,
-                identity);
+                identity,
+                spot);
     }
 
     /** What goes on in the place of a change that a row step has filtered or rejected. */
@@ -241,7 +282,8 @@ public record Event(
                 null,
                 null,
                 Change.WITHDRAW,
-                identity);
+                identity,
+                spot);
     }
 
     /** Roughly the bytes that it takes on the heap. */
@@ -263,7 +305,8 @@ public record Event(
         out.writeLong(
                 (status == Status.GAP ? IS_GAP : status.ordinal() * 2L)
                         + (annotated ? 1 : 0)
-                        + (identity == null ? 0 : DERIVED));
+                        + (identity == null ? 0 : DERIVED)
+                        + (spot == null ? 0 : HAS_SPOT));
         if (annotated) {
             out.writeValue(raw);
             out.writeValue(reason);
@@ -271,6 +314,10 @@ public record Event(
         if (identity != null) {
             out.writeLong(change.ordinal());
             identity.write(out);
+        }
+        if (spot != null) {
+            out.writeString(spot.source());
+            out.writeLong(spot.item());
         }
     }
 
@@ -288,6 +335,7 @@ public record Event(
         boolean derived = (flags & DERIVED) != 0;
         Change change = derived ? CHANGES[in.readInt()] : Change.APPEND;
         Identity identity = derived ? Identity.read(in) : null;
+        Spot spot = (flags & HAS_SPOT) == 0 ? null : new Spot(in.readString(), in.readInt());
         return new Event(
                 origin,
                 partition,
@@ -295,10 +343,11 @@ public record Event(
                 time,
                 stamp,
                 values,
-                flags == IS_GAP ? Status.GAP : STATUSES[flags % DERIVED / 2],
+                (flags & IS_GAP) != 0 ? Status.GAP : STATUSES[flags % DERIVED / 2],
                 raw,
                 reason,
                 change,
-                identity);
+                identity,
+                spot);
     }
 }

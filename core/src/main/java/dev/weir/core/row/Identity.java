@@ -11,7 +11,10 @@ import org.jspecify.annotations.Nullable;
  */
 public record Identity(List<@Nullable Object> parts) implements Comparable<Identity> {
 
-    /** A place is a lane, a partition or the parts of an identity, and an offset. */
+    /**
+     * A place is a lane, a partition or the parts of an identity, and an offset, alone or with a
+     * number in a batch.
+     */
     static final int PLACE_PARTS = 3;
 
     public static Identity of(@Nullable Object[] parts) {
@@ -45,8 +48,11 @@ public record Identity(List<@Nullable Object> parts) implements Comparable<Ident
         if (row != null) {
             Identity identity = row.identity();
             parts[start] = (long) row.lane();
-            parts[start + 1] = identity == null ? (Object) (long) row.partition() : identity.parts;
-            parts[start + 2] = row.offset();
+            parts[start + 1] = identity == null ? row.partitionName() : identity.parts;
+            parts[start + 2] =
+                    row.numberInBatch() == 0
+                            ? (Object) row.offset()
+                            : List.of(row.offset(), (long) row.numberInBatch());
         }
     }
 

@@ -32,7 +32,9 @@ public record Lineage(List<Lane> lanes) implements Serializable {
     private record Read(Positions positions) implements Naming {
         @Override
         public String of(Object partition, long offset) {
-            return positions.of(((Long) partition).intValue(), offset);
+            return partition instanceof List<?> named
+                    ? positions.of((String) named.get(0), ((Long) named.get(1)).intValue(), offset)
+                    : positions.of("", ((Long) partition).intValue(), offset);
         }
     }
 
@@ -150,9 +152,11 @@ public record Lineage(List<Lane> lanes) implements Serializable {
     }
 
     private String text(List<?> place) {
-        return lane(place)
-                .naming
-                .of(requireNonNull(place.get(1)), (Long) requireNonNull(place.get(2)));
+        Naming naming = lane(place).naming;
+        Object partition = requireNonNull(place.get(1));
+        return place.get(2) instanceof List<?> inBatch
+                ? naming.of(partition, (Long) inBatch.get(0)) + "#" + inBatch.get(1)
+                : naming.of(partition, (Long) requireNonNull(place.get(2)));
     }
 
     private String nested(List<?> place, boolean named) {

@@ -15,7 +15,7 @@ public record Placed(
     public static final int HAS_PLACE = -1;
 
     public static Placed at(long time, Event row, @Nullable Object value) {
-        return row.lane() == 0 && row.identity() == null
+        return row.lane() == 0 && row.identity() == null && row.spot() == null
                 ? new Placed(time, row.partition(), row.offset(), null, value)
                 : new Placed(time, HAS_PLACE, 0, Identity.placeOf(row), value);
     }

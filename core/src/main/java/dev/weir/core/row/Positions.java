@@ -4,5 +4,6 @@ import java.io.Serializable;
 
 /** Names the place of a record: {@code orders.csv:7} or {@code orders/3@1207}. */
 public interface Positions extends Serializable {
-    String of(int partition, long offset);
+    /** The source is an event's {@link Event#source}. */
+    String of(String source, int partition, long offset);
 }

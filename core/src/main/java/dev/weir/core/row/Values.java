@@ -31,15 +31,20 @@ public final class Values {
         return both;
     }
 
-    /** Orders two values of one type; lists go item by item, with nulls first. */
+    /**
+     * Orders two values of one type; lists go item by item, with nulls first. Beside a list, a
+     * value is a list of one.
+     */
     @SuppressWarnings("unchecked")
     public static int compare(Object first, Object second) {
-        return first instanceof Comparable
+        return first instanceof Comparable && second instanceof Comparable
                 ? ((Comparable<Object>) first).compareTo(second)
                 : Arrays.compare(
-                        ((List<?>) first).toArray(),
-                        ((List<?>) second).toArray(),
-                        Comparator.nullsFirst(Values::compare));
+                        items(first), items(second), Comparator.nullsFirst(Values::compare));
+    }
+
+    private static @Nullable Object[] items(Object value) {
+        return value instanceof List<?> list ? list.toArray() : new Object[] {value};
     }
 
     /**

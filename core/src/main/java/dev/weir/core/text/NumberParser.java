@@ -5,7 +5,9 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import dev.weir.core.row.Type;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.util.Base64;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.LongStream;
@@ -16,6 +18,13 @@ public final class NumberParser implements ValueParser {
 
     public static final String DECIMAL_POINT = "decimal-point";
     public static final String DECIMAL_COMMA = "decimal-comma";
+
+    /**
+     * The unscaled value as big-endian two's complement, which is how Kafka Connect writes a
+     * decimal.
+     */
+    public static final String BASE64 = "base64";
+
     public static final int MAX_LENGTH = 400;
     public static final int MAX_EXPONENT = 400;
 
@@ -33,6 +42,8 @@ public final class NumberParser implements ValueParser {
     private static final Pattern WHOLE =
             Pattern.compile("\\d*|[1-9]\\d{0,2}(\\D)(?:(?:\\d{3}\\1)*|(?:\\d{2}\\1)+)\\d{3}");
 
+    private static final Pattern PADDED_BASE64 = Pattern.compile("[A-Za-z\\d+/]+==?");
+
     private final Type type;
     private final FormatHints hints;
     private final char statedMark;
@@ -40,7 +51,10 @@ public final class NumberParser implements ValueParser {
     NumberParser(Type type, @Nullable String format, FormatHints hints) throws BadValue {
         if (format != null && !format.equals(DECIMAL_POINT) && !format.equals(DECIMAL_COMMA)) {
             throw new BadValue(
-                    Names.unknown("number format", format, List.of(DECIMAL_POINT, DECIMAL_COMMA)));
+                    Names.unknown(
+                            "number format",
+                            format,
+                            List.of(DECIMAL_POINT, DECIMAL_COMMA, BASE64)));
         }
         this.type = type;
         this.hints = hints;
@@ -116,7 +130,11 @@ public final class NumberParser implements ValueParser {
                 NUMBER.matcher(
                         bracketed ? "-" + written.substring(1, written.length() - 1) : written);
         if (!parts.matches()) {
-            throw BadValue.notA(type, written);
+            throw PADDED_BASE64.matcher(written).matches()
+                    ? BadValue.of(
+                            written,
+                            "looks like base64; give the column format: base64, and the scale that it has in its database")
+                    : BadValue.notA(type, written);
         }
         String body = parts.group(2);
         String exponent = parts.group(3);
@@ -139,7 +157,7 @@ public final class NumberParser implements ValueParser {
             number = number.scaleByPowerOfTen(power.intValue());
         }
         boolean negative = !parts.group(1).isEmpty() && !parts.group(1).equals("+");
-        return fit(negative ? number.negate() : number, written);
+        return fit(negative ? number.negate() : number, type, () -> written);
     }
 
     private char markOf(String body, boolean scientific, String written) throws BadValue {
@@ -188,17 +206,57 @@ public final class NumberParser implements ValueParser {
         return WHOLE.matcher(body).matches() ? other : NO_MARK;
     }
 
-    private Object fit(BigDecimal number, String written) throws BadValue {
+    /** Reads {@link #BASE64} text that has this scale. */
+    public static ValueParser ofBase64(Type type, int scale) {
+        return text -> {
+            try {
+                return text.isEmpty()
+                        ? null
+                        : fit(unscaled(Base64.getDecoder().decode(text), scale), type);
+            } catch (IllegalArgumentException e) {
+                throw BadValue.of(text, "is not base64");
+            }
+        };
+    }
+
+    /** The decimal whose unscaled value is these bytes, in big-endian two's complement. */
+    public static BigDecimal unscaled(byte[] bytes, int scale) throws BadValue {
+        if (bytes.length == 0
+                || bytes.length > MAX_LENGTH
+                || Math.abs((long) scale) > MAX_EXPONENT) {
+            throw new BadValue(
+                    "it is not a decimal: it has "
+                            + bytes.length
+                            + " bytes and the scale "
+                            + scale);
+        }
+        BigInteger digits = new BigInteger(bytes);
+        return bytes.length <= Long.BYTES
+                ? BigDecimal.valueOf(digits.longValue(), scale)
+                : new BigDecimal(digits, scale);
+    }
+
+    /** A number as a value of a numeric type, which must hold all its digits. */
+    public static Object fit(BigDecimal number, Type type) throws BadValue {
+        boolean fits =
+                type.kind() == Type.Kind.DECIMAL
+                        && number.scale() == type.scale()
+                        && number.precision() <= type.precision();
+        return fits ? number : fit(number, type, number::toPlainString);
+    }
+
+    private static Object fit(BigDecimal number, Type type, Supplier<String> shown)
+            throws BadValue {
         if (type.kind() == Type.Kind.DOUBLE) {
             double value = Double.parseDouble(number.toString());
             if (Double.isInfinite(value) || (value == 0 && number.signum() != 0)) {
-                throw BadValue.of(written, "is beyond the range of a DOUBLE");
+                throw BadValue.of(shown.get(), "is beyond the range of a DOUBLE");
             }
             return value;
         }
         if (number.stripTrailingZeros().scale() > type.scale()) {
             throw BadValue.of(
-                    written,
+                    shown.get(),
                     "has more decimal places than "
                             + type
                             + " keeps; declare a DECIMAL with more, or DOUBLE");
@@ -208,7 +266,7 @@ public final class NumberParser implements ValueParser {
         if (type.isInteger()
                 ? scaled.unscaledValue().bitLength() >= bits
                 : scaled.precision() > type.precision()) {
-            throw BadValue.of(written, "is too large for " + type + "; declare a larger type");
+            throw BadValue.of(shown.get(), "is too large for " + type + "; declare a larger type");
         }
         return type.isInteger() ? (Object) scaled.longValue() : scaled;
     }

@@ -1,25 +1,18 @@
 package dev.weir.core.text;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.util.Objects.requireNonNullElse;
 
 import dev.weir.core.row.Time;
 import dev.weir.core.row.Type;
 import java.math.BigDecimal;
-import java.math.RoundingMode;
 import java.time.DateTimeException;
+import java.time.Duration;
 import java.time.Instant;
-import java.time.LocalDate;
 import java.time.LocalTime;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
-import java.time.format.DateTimeFormatter;
-import java.time.format.DateTimeFormatterBuilder;
-import java.time.format.ResolverStyle;
-import java.time.temporal.ChronoField;
-import java.time.temporal.TemporalAccessor;
-import java.time.temporal.TemporalQueries;
-import java.util.Locale;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -29,9 +22,6 @@ import org.jspecify.annotations.Nullable;
  * the gap. Digits below a millisecond are cut.
  */
 public final class TimeParser implements ValueParser {
-
-    public static final String EPOCH_SECONDS = "epoch-seconds";
-    public static final String EPOCH_MILLIS = "epoch-millis";
 
     /** Of epoch milliseconds in the years 2001 to 2286. */
     private static final int MILLIS_DIGITS = 13;
@@ -43,9 +33,17 @@ public final class TimeParser implements ValueParser {
     private static final Pattern COMPACT_DATE =
             Pattern.compile("(19|20|21)\\d\\d(0[1-9]|1[0-2])[0-3]\\d(\\d{6})?");
 
+    /** What MySQL stores for "no date". */
+    private static final Pattern ZERO_DATE =
+            Pattern.compile("0000-00-00([T ]00:00(:00(\\.0+)?)?Z?)?");
+
+    private static final Pattern LEAP_SECOND = Pattern.compile("(?<=:\\d\\d):60(?!\\d)");
+    private static final LocalTime LAST_SECOND = LocalTime.of(23, 59, 59);
+
     private final Type type;
     private final @Nullable String format;
-    private final @Nullable DateTimeFormatter pattern;
+    private final @Nullable TimeUnits unit;
+    private final @Nullable TimePattern pattern;
     private final ZoneId zone;
     private final FormatHints hints;
     private final IsoTimes isoTimes;
@@ -53,49 +51,11 @@ public final class TimeParser implements ValueParser {
     TimeParser(Type type, @Nullable String format, ZoneId zone, FormatHints hints) throws BadValue {
         this.type = type;
         this.format = format;
-        this.pattern =
-                format == null || format.equals(EPOCH_SECONDS) || format.equals(EPOCH_MILLIS)
-                        ? null
-                        : compile(format);
+        this.unit = TimeUnits.of(format);
+        this.pattern = format == null || unit != null ? null : new TimePattern(format, zone);
         this.zone = zone;
         this.hints = hints;
         this.isoTimes = new IsoTimes(zone);
-    }
-
-    private static DateTimeFormatter compile(String format) throws BadValue {
-        try {
-            DateTimeFormatter pattern =
-                    new DateTimeFormatterBuilder()
-                            .parseCaseInsensitive()
-                            .appendPattern(format)
-                            .parseDefaulting(ChronoField.ERA, 1)
-                            .toFormatter(Locale.US)
-                            .withResolverStyle(ResolverStyle.STRICT);
-            // A pattern must read back what it writes: YYYY, DD, or mm for the month do not.
-            ZonedDateTime example =
-                    ZonedDateTime.of(2026, 11, 22, 13, 14, 15, 0, ZoneId.of("Europe/Paris"));
-            TemporalAccessor read = pattern.parse(pattern.format(example));
-            if (!example.toLocalDate().equals(read.query(TemporalQueries.localDate()))) {
-                throw BadValue.of(
-                        format,
-                        "gives no whole date; the year is yyyy, the month MM and the day dd");
-            }
-            if (read.query(TemporalQueries.localTime()) == null
-                    && (read.isSupported(ChronoField.HOUR_OF_AMPM)
-                            || read.isSupported(ChronoField.MINUTE_OF_HOUR))) {
-                throw BadValue.of(
-                        format, "gives no whole time; the hour is HH, or hh with a for AM and PM");
-            }
-            return pattern;
-        } catch (IllegalArgumentException | DateTimeException e) {
-            throw BadValue.of(
-                    format,
-                    "is not a format; write "
-                            + EPOCH_SECONDS
-                            + ", "
-                            + EPOCH_MILLIS
-                            + " or a pattern like dd/MM/yyyy HH:mm:ss");
-        }
     }
 
     @Override
@@ -110,7 +70,9 @@ public final class TimeParser implements ValueParser {
             return Time.NONE;
         }
         if (end - start == MILLIS_DIGITS) {
-            return format == null || format.equals(EPOCH_MILLIS) ? millis(text, start) : Time.NONE;
+            return format == null || unit == TimeUnits.EPOCH_MILLIS
+                    ? millis(text, start)
+                    : Time.NONE;
         }
         return format == null ? isoTimes.parse(text, start, end) : Time.NONE;
     }
@@ -123,11 +85,11 @@ public final class TimeParser implements ValueParser {
             return plain;
         }
         String written = ValueParser.present(text);
-        if (written == null) {
+        if (written == null || ZERO_DATE.matcher(written).matches()) {
             return null;
         }
         try {
-            ZonedDateTime time = parseWritten(written);
+            ZonedDateTime time = parseLeaping(written);
             long millis = time.toInstant().toEpochMilli();
             if (millis < EARLIEST || millis > LATEST) {
                 throw BadValue.of(
@@ -159,19 +121,25 @@ public final class TimeParser implements ValueParser {
         return value;
     }
 
+    /** A leap second is the last millisecond of its day in UTC, so it stays in its windows. */
+    private ZonedDateTime parseLeaping(String written) throws BadValue {
+        Matcher leap = LEAP_SECOND.matcher(written);
+        if (!leap.find()) {
+            return parseWritten(written);
+        }
+        ZonedDateTime before = parseWritten(leap.replaceFirst(":59")).withNano(0);
+        if (!before.withZoneSameInstant(ZoneOffset.UTC).toLocalTime().equals(LAST_SECOND)) {
+            throw new DateTimeException("no leap second");
+        }
+        return before.plus(Duration.ofMillis(999));
+    }
+
     private ZonedDateTime parseWritten(String written) throws BadValue {
         if (written.length() > MAX_LENGTH) {
             throw BadValue.notA(type, written);
         }
         if (pattern != null) {
-            TemporalAccessor read = pattern.parse(written);
-            LocalTime time =
-                    requireNonNullElse(read.query(TemporalQueries.localTime()), LocalTime.MIDNIGHT);
-            ZoneId readZone =
-                    requireNonNullElse(
-                            read.query(TemporalQueries.offset()),
-                            requireNonNullElse(read.query(TemporalQueries.zoneId()), zone));
-            return LocalDate.from(read).atTime(time).atZone(readZone);
+            return pattern.parse(written);
         }
         if (format == null
                 && (!NUMBER.matcher(written).matches()
@@ -182,31 +150,23 @@ public final class TimeParser implements ValueParser {
             throw new DateTimeException("not a number");
         }
         BigDecimal number = new BigDecimal(written);
-        BigDecimal millis = number.scaleByPowerOfTen(powerToMillis(number, written));
-        return Instant.ofEpochMilli(millis.setScale(0, RoundingMode.FLOOR).longValueExact())
-                .atZone(zone);
+        return (unit != null ? unit : evidentUnit(number, written)).read(number, zone);
     }
 
     /** Without a format, the unit is the one that gives a year from 1973 to 2286. */
-    private int powerToMillis(BigDecimal number, String written) throws BadValue {
-        if (format != null) {
-            return format.equals(EPOCH_SECONDS) ? 3 : 0;
-        }
+    private static TimeUnits evidentUnit(BigDecimal number, String written) throws BadValue {
         int digits = number.signum() < 0 ? 0 : number.precision() - number.scale();
         boolean mayBeDateAndMinute = digits == 12 && COMPACT_DATE.matcher(written + "00").matches();
         return switch (mayBeDateAndMinute ? 0 : digits) {
-            case 9, 10 -> 3;
-            case 12, 13 -> 0;
-            case 15, 16 -> -3;
-            case 18, 19 -> -6;
+            case 9, 10 -> TimeUnits.EPOCH_SECONDS;
+            case 12, 13 -> TimeUnits.EPOCH_MILLIS;
+            case 15, 16 -> TimeUnits.EPOCH_MICROS;
+            case 18, 19 -> TimeUnits.EPOCH_NANOS;
             default ->
                     throw BadValue.of(
                             written,
                             "is a number whose unit is not clear; give the column format: "
-                                    + EPOCH_SECONDS
-                                    + ", "
-                                    + EPOCH_MILLIS
-                                    + " or a pattern");
+                                    + TimeUnits.advice(number));
         };
     }
 }

@@ -1,9 +1,11 @@
 package dev.weir.core.text;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.core.row.Type;
 import java.time.ZoneId;
+import java.util.Base64;
 import java.util.Locale;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +31,16 @@ public interface ValueParser {
      */
     static ValueParser of(Type type, @Nullable String format, ZoneId zone, FormatHints hints)
             throws BadValue {
+        if (NumberParser.BASE64.equals(format) && type.equals(Type.STRING)) {
+            return ValueParser::parseBase64;
+        }
+        if (NumberParser.BASE64.equals(format) && type.kind() == Type.Kind.DOUBLE) {
+            throw new BadValue(
+                    "base64 has no scale of its own; declare a DECIMAL with the one that it has in its database");
+        }
+        if (NumberParser.BASE64.equals(format) && type.isNumber()) {
+            return NumberParser.ofBase64(type, type.scale());
+        }
         if (type.isNumber()) {
             return new NumberParser(type, format, hints);
         }
@@ -36,7 +48,10 @@ public interface ValueParser {
             return new TimeParser(type, format, zone, hints);
         }
         if (format != null) {
-            throw new BadValue("a " + type + " has no format; only numbers, dates and times do");
+            throw new BadValue(
+                    "a "
+                            + type
+                            + " has no such format; only numbers, dates and times do, and text may be base64");
         }
         return type.kind() == Type.Kind.BOOLEAN ? ValueParser::parseBoolean : text -> text;
     }
@@ -47,6 +62,19 @@ public interface ValueParser {
         return stripped.length() <= 4 && NULLS.contains(stripped.toLowerCase(Locale.ROOT))
                 ? null
                 : stripped;
+    }
+
+    private static String parseBase64(String text) throws BadValue {
+        try {
+            byte[] bytes = Base64.getDecoder().decode(text);
+            String decoded = Encodings.strictly(UTF_8, bytes, 0, bytes.length);
+            if (decoded != null) {
+                return decoded;
+            }
+        } catch (IllegalArgumentException e) {
+            // Reported below.
+        }
+        throw BadValue.of(text, "is not UTF-8 text in base64");
     }
 
     private static @Nullable Object parseBoolean(String text) throws BadValue {

@@ -44,8 +44,8 @@ final class WrittenTimes {
             pattern(
                     "[T ,:_]*(?:at )?(?<hour>\\d{1,2})"
                             + "(?:[:.]?(?<minute>\\d\\d)(?:[:.]?(?<second>\\d\\d)(?:[.,](?<fraction>\\d+))?)?)?"
-                            + " *(?:(?<half>[ap])\\.?m\\.?)? *(?<utc>Z|UTC|GMT)? *(?<offset>[-+]\\d{1,2}(?::?\\d\\d){0,2})?"
-                            + "(?: UTC)? *(?:\\[(?<region>[\\w/+-]+)])?");
+                            + " *(?:(?<half>[ap])\\.?m\\.?(?![a-y]))? *(?<utc>(?:Z|UTC|GMT)(?![a-z]))? *(?<offset>[-+]\\d{1,2}(?::?\\d\\d){0,2})?"
+                            + "(?: UTC)? *(?:[\\[(]?(?<region>[a-z][\\w/+-]+)[])]?)?");
 
     private WrittenTimes() {}
 
@@ -107,7 +107,7 @@ final class WrittenTimes {
                 .getValue();
     }
 
-    private static ZonedDateTime atTime(LocalDate date, String rest, ZoneId zone) {
+    private static ZonedDateTime atTime(LocalDate date, String rest, ZoneId zone) throws BadValue {
         if (rest.isEmpty()) {
             return date.atStartOfDay(zone);
         }
@@ -131,17 +131,25 @@ final class WrittenTimes {
                 endOfDay
                         ? date.plusDays(1).atStartOfDay()
                         : date.atTime(hour, minute, second, 1_000_000 * millis);
-        return local.atZone(zoneOf(parts, zone));
+        return local.atZone(zoneOf(parts, local, zone));
     }
 
-    private static ZoneId zoneOf(Matcher parts, ZoneId otherwise) {
+    private static ZoneId zoneOf(Matcher parts, LocalDateTime local, ZoneId otherwise)
+            throws BadValue {
         if (parts.group("offset") != null) {
             return ZoneOffset.of(parts.group("offset").replaceFirst("^([-+])(\\d:)", "$10$2"));
         }
         if (parts.group("utc") != null) {
             return ZoneOffset.UTC;
         }
-        return parts.group("region") == null ? otherwise : ZoneId.of(parts.group("region"));
+        String region = parts.group("region");
+        if (region == null) {
+            return otherwise;
+        }
+        // CET is also a zone's id, where it would follow the clock changes.
+        return !region.contains("/") && !parts.group().endsWith("]") && ZoneNames.isKnown(region)
+                ? ZoneNames.offset(region, local, otherwise)
+                : ZoneId.of(region);
     }
 
     private static int number(Matcher parts, String group) {

@@ -6,6 +6,7 @@ import dev.weir.core.row.BytesIn;
 import dev.weir.core.row.BytesOut;
 import dev.weir.core.row.Time;
 import dev.weir.core.rule.Page;
+import dev.weir.core.rule.Sorted;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -14,11 +15,15 @@ import java.util.List;
 final class Podium implements Page {
     final List<Candidate> rows;
     final List<Long> revisions = new ArrayList<>();
-    final Reserve reserve = new Reserve();
+
+    /** The rows below the top, any of which may move up. */
+    final Sorted<Candidate> reserve;
+
     long due = Time.NONE;
     private long weight = 120;
 
-    Podium(List<Candidate> rows) {
+    Podium(List<Candidate> rows, Ranking ranking) {
+        this.reserve = new Sorted<>(ranking, 0);
         this.rows = rows;
         rows.forEach(row -> weight += 24 + row.weight());
     }
@@ -51,8 +56,8 @@ final class Podium implements Page {
         out.writeLong(Time.END - due);
     }
 
-    static Podium read(BytesIn in) {
-        Podium podium = new Podium(in.readList(Candidate::read));
+    static Podium read(BytesIn in, Ranking ranking) {
+        Podium podium = new Podium(in.readList(Candidate::read), ranking);
         Arrays.stream(in.readValues())
                 .forEach(revision -> podium.revisions.add((Long) requireNonNull(revision)));
         podium.reserve.read(in);

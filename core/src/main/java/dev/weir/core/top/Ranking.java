@@ -1,13 +1,18 @@
 package dev.weir.core.top;
 
+import dev.weir.core.row.BytesIn;
+import dev.weir.core.row.BytesOut;
 import dev.weir.core.row.Values;
+import dev.weir.core.rule.Sorted;
 import java.io.Serializable;
 import java.util.Collections;
 import java.util.List;
 
 /** The order of rows, best first. Nulls come last in either direction. */
-public record Ranking(int[] columns, boolean[] descending) implements Serializable {
-    int compare(Candidate first, Candidate second) {
+public record Ranking(int[] columns, boolean[] descending)
+        implements Sorted.Items<Candidate>, Serializable {
+    @Override
+    public int compare(Candidate first, Candidate second) {
         for (int i = 0; i < columns.length; i++) {
             Object one = first.values()[columns[i]];
             Object other = second.values()[columns[i]];
@@ -26,6 +31,21 @@ public record Ranking(int[] columns, boolean[] descending) implements Serializab
 
     /** Its index in a sorted list, or -1 minus the index at which it would go. */
     int find(List<Candidate> sorted, Candidate wanted) {
-        return Collections.binarySearch(sorted, wanted, this::compare);
+        return Collections.binarySearch(sorted, wanted, this);
+    }
+
+    @Override
+    public long weight(Candidate row) {
+        return row.weight();
+    }
+
+    @Override
+    public void write(Candidate row, BytesOut out) {
+        row.write(out);
+    }
+
+    @Override
+    public Candidate read(BytesIn in) {
+        return Candidate.read(in);
     }
 }

@@ -11,6 +11,7 @@ import dev.weir.core.row.Values;
 import dev.weir.core.rule.KeyContext;
 import dev.weir.core.rule.Page;
 import dev.weir.core.rule.Rule;
+import dev.weir.core.rule.Sorted;
 import dev.weir.core.table.RetractRule;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -60,7 +61,7 @@ public record TopRule(int size, int[] group, Ranking ranking, Source source, lon
         Podium podium =
                 context.get(PODIUM) instanceof Podium stored
                         ? stored
-                        : new Podium(new ArrayList<>());
+                        : new Podium(new ArrayList<>(), ranking);
         if (source == Source.EVENTS && !podium.rows.isEmpty() && podium.due <= stamp) {
             expire(podium, podium.due - 1, context);
         }
@@ -104,7 +105,7 @@ public record TopRule(int size, int[] group, Ranking ranking, Source source, lon
         if (podium.rows.size() > size) {
             Candidate last = podium.remove(size);
             if (source == Source.TABLE) {
-                podium.reserve.add(last, ranking, context);
+                podium.reserve.put(last, context);
             }
         }
     }
@@ -119,11 +120,12 @@ public record TopRule(int size, int[] group, Ranking ranking, Source source, lon
                         : null;
         if (old != null && oldWithin) {
             podium.remove(ranking.find(podium.rows, old));
-            if (!podium.reserve.isEmpty()) {
-                podium.add(podium.rows.size(), podium.reserve.takeBest(context));
+            Candidate next = podium.reserve.first();
+            if (next != null) {
+                podium.add(podium.rows.size(), podium.reserve.remove(next, context));
             }
         } else if (old != null) {
-            podium.reserve.remove(old, ranking, context);
+            podium.reserve.remove(old, context);
         }
         if (current != null) {
             add(podium, current, context);
@@ -207,13 +209,13 @@ public record TopRule(int size, int[] group, Ranking ranking, Source source, lon
 
     @Override
     public Page read(long id, BytesIn in) {
-        return id == PODIUM ? Podium.read(in) : new Reserve.Leaf(in.readList(Candidate::read));
+        return id == PODIUM ? Podium.read(in, ranking) : Sorted.readLeaf(ranking, in);
     }
 
     @Override
     public List<String> describe(long id, Page page, ZoneId zone) {
         if (!(page instanceof Podium podium)) {
-            return List.of(((Reserve.Leaf) page).rows.size() + " rows below the top");
+            return List.of(((Sorted.Leaf<?>) page).size() + " rows below the top");
         }
         return IntStream.range(0, podium.rows.size())
                 .mapToObj(

@@ -7,6 +7,7 @@ import dev.weir.format.ByteWindow;
 import dev.weir.format.EventMaker;
 import dev.weir.format.Layout;
 import dev.weir.format.RecordReader;
+import dev.weir.format.Slots;
 import dev.weir.runtime.Halt;
 import dev.weir.wire.Codec;
 import java.io.IOException;
@@ -22,12 +23,16 @@ import org.apache.flink.connector.file.src.util.CheckpointedPosition;
 import org.apache.flink.connector.file.src.util.RecordAndPosition;
 import org.jspecify.annotations.Nullable;
 
-/** Decodes files on the source's fetcher thread. A position is a byte offset and a line number. */
-record EventFormat(FileFeed feed, Layout layout, Feed.Reading reading)
+/**
+ * Decodes files on the source's fetcher thread. A position is a byte offset and a line number,
+ * above which it has the records that are done of a batch.
+ */
+record EventFormat(FileFeed feed, int[] partitions, Layout layout, Feed.Reading reading)
         implements BulkFormat<Event, FileSourceSplit> {
 
     private static final int BATCH_RECORDS = 1024;
     private static final int BATCH_BYTES = 1 << 20;
+    private static final int LINE_BITS = 40;
 
     @Override
     public Reader<Event> createReader(Configuration config, FileSourceSplit split)
@@ -35,17 +40,24 @@ record EventFormat(FileFeed feed, Layout layout, Feed.Reading reading)
         int number = InOrder.number(split);
         ByteWindow window = new ByteWindow(Files.newInputStream(feed.path(number)));
         try {
+            FileFeed.Part part = feed.parts().get(number);
             RecordReader records =
-                    feed.parts()
-                            .get(number)
-                            .format()
+                    part.format()
                             .open(
                                     window,
-                                    layout,
-                                    new EventMaker(layout, number, reading.keepRaw()));
+                                    new EventMaker(
+                                            new Slots(layout, reading.tableKey()),
+                                            partitions[number],
+                                            reading.keepRaw()),
+                                    part.name());
+            records.hints().fallBackOn(feed.hints());
             CheckpointedPosition position = split.getReaderPosition().orElse(null);
             if (position != null) {
-                window.resume(position.getOffset(), position.getRecordsAfterOffset());
+                window.resume(
+                        position.getOffset(), position.getRecordsAfterOffset() % (1L << LINE_BITS));
+                for (long done = position.getRecordsAfterOffset() >> LINE_BITS; done > 0; done--) {
+                    records.next();
+                }
             }
             return new Batches(window, records);
         } catch (BadValue | IOException e) {
@@ -88,7 +100,11 @@ record EventFormat(FileFeed feed, Layout layout, Feed.Reading reading)
             while (batch.size() < BATCH_RECORDS
                     && window.offset() < full
                     && (event = records.next()) != null) {
-                batch.add(new RecordAndPosition<>(event, window.offset(), window.line()));
+                batch.add(
+                        new RecordAndPosition<>(
+                                event,
+                                window.offset(),
+                                window.line() + ((long) records.givenOfBatch() << LINE_BITS)));
             }
             return batch.isEmpty()
                     ? null

@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.nio.file.PathMatcher;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 import java.util.stream.Stream;
@@ -23,10 +24,30 @@ public final class FileList {
 
     private static final Pattern GLOB = Pattern.compile("[*?\\[{]");
 
+    private static final Pattern ANY_FOLDERS = Pattern.compile("(?<![^/])\\*\\*/(?![^{]*})");
+    private static final Pattern NUMBER = Pattern.compile("0*(\\d+)");
+
+    /** By name, with numbers by their value, so that part-2 comes before part-10. */
+    static final Comparator<String> READING_ORDER =
+            Comparator.comparing(FileList::withNumbersInOrder)
+                    .thenComparing(Comparator.naturalOrder());
+
     private FileList() {}
 
+    /** Each number gets its length in front. */
+    private static String withNumbersInOrder(String name) {
+        return NUMBER.matcher(name)
+                .replaceAll(
+                        number ->
+                                String.format(
+                                        Locale.ROOT,
+                                        "%03d%s",
+                                        number.group(1).length(),
+                                        number.group(1)));
+    }
+
     /** Absolute paths. A path from the job file is relative to it, one from --set to the shell. */
-    static Path resolve(Value path, Path jobFolder) {
+    public static Path resolve(Value path, Path jobFolder) {
         try {
             return (path.isFromCommandLine() ? Path.of("") : jobFolder)
                     .resolve(path.text())
@@ -53,7 +74,10 @@ public final class FileList {
         return base;
     }
 
-    /** In name order. Names that start with . or _ are hidden or unfinished, and are left out. */
+    /**
+     * In the order of their names' characters. Names that start with . or _ are hidden or
+     * unfinished, and are left out.
+     */
     public static List<Path> of(Path pattern) throws IOException, BadValue {
         if (Files.isRegularFile(pattern)) {
             return List.of(pattern);
@@ -70,7 +94,11 @@ public final class FileList {
         }
         int depth = glob.contains("**") ? Integer.MAX_VALUE : Path.of(glob).getNameCount();
         try (Stream<Path> all = Files.walk(base, depth, FileVisitOption.FOLLOW_LINKS)) {
-            PathMatcher matcher = base.getFileSystem().getPathMatcher("glob:" + glob);
+            // Java's **/ needs at least one folder, and its braces cannot be nested.
+            PathMatcher matcher =
+                    base.getFileSystem()
+                            .getPathMatcher(
+                                    "glob:" + ANY_FOLDERS.matcher(glob).replaceAll("{,**/}"));
             List<Path> files =
                     all.filter(Files::isRegularFile)
                             .filter(

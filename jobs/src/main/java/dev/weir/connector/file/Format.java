@@ -2,8 +2,8 @@ package dev.weir.connector.file;
 
 import dev.weir.core.text.BadValue;
 import dev.weir.format.ByteWindow;
+import dev.weir.format.Envelope;
 import dev.weir.format.EventMaker;
-import dev.weir.format.Layout;
 import dev.weir.format.RecordReader;
 import dev.weir.format.csv.CsvReader;
 import dev.weir.format.json.JsonReader;
@@ -42,10 +42,13 @@ public enum Format {
     }
 
     /** Looks at the file's start to see how it is written, and stops before its first record. */
-    public RecordReader open(ByteWindow window, Layout layout, EventMaker events)
+    public RecordReader open(ByteWindow window, EventMaker events, String name)
             throws IOException, BadValue {
+        if (this == CSV && events.slots().declared().envelope() != Envelope.NONE) {
+            throw new BadValue("an envelope is JSON, and this file is CSV");
+        }
         return this == CSV
-                ? new CsvReader(window, layout, events)
-                : new JsonReader(window, layout, events);
+                ? new CsvReader(window, events, () -> name)
+                : new JsonReader(window, events, () -> name);
     }
 }

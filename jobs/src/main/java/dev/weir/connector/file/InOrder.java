@@ -20,10 +20,10 @@ final class InOrder implements FileSplitAssigner {
 
     static final Path NO_PATH = new Path("by-number");
 
-    private final NavigableSet<FileSourceSplit> remaining =
-            new TreeSet<>(Comparator.comparingInt(InOrder::number));
+    private final NavigableSet<FileSourceSplit> remaining;
 
-    InOrder(Collection<FileSourceSplit> splits) {
+    InOrder(Collection<FileSourceSplit> splits, int[] turns) {
+        remaining = new TreeSet<>(Comparator.comparingInt(split -> turns[number(split)]));
         remaining.addAll(splits);
     }
 

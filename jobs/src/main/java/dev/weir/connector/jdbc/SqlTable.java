@@ -217,7 +217,7 @@ public record SqlTable(String url, String name, @Nullable String user, @Nullable
     }
 
     @Override
-    public String of(int partition, long offset) {
+    public String of(String source, int partition, long offset) {
         return name;
     }
 

@@ -7,7 +7,7 @@ import dev.weir.core.row.Time;
 import dev.weir.core.row.Type;
 import dev.weir.core.text.BadValue;
 import dev.weir.core.text.FormatHints;
-import dev.weir.core.text.TimeParser;
+import dev.weir.core.text.TimeUnits;
 import dev.weir.format.Field;
 import dev.weir.format.Layout;
 import java.io.Serializable;
@@ -46,7 +46,7 @@ public record TableQuery(SqlTable table, Layout layout, int[] key, int[] take)
         String type = typeOf(layout.time(), types);
         return type.equals("date")
                 || (time.type().equals(Type.TIMESTAMP)
-                        && (type.startsWith("timestamp")
+                        && ((type.startsWith("timestamp") && time.zone() == null)
                                 || (SqlTable.isInteger(type) && epochUnit(time) > 0)));
     }
 
@@ -56,9 +56,8 @@ public record TableQuery(SqlTable table, Layout layout, int[] key, int[] take)
 
     /** In milliseconds; 0 unless the column holds an epoch number. */
     private static long epochUnit(Field field) {
-        return TimeParser.EPOCH_MILLIS.equals(field.format())
-                ? 1
-                : TimeParser.EPOCH_SECONDS.equals(field.format()) ? 1000 : 0;
+        TimeUnits unit = TimeUnits.of(field.format());
+        return unit == TimeUnits.EPOCH_MILLIS ? 1 : unit == TimeUnits.EPOCH_SECONDS ? 1000 : 0;
     }
 
     /** The first column is the version's time, if there is one. */
@@ -232,7 +231,9 @@ public record TableQuery(SqlTable table, Layout layout, int[] key, int[] take)
         try {
             return text == null
                     ? null
-                    : field.parser(layout.zone(), new FormatHints(false)).parse(text);
+                    : layout.dialect()
+                            .withNulls(field.parser(layout.zone(), new FormatHints(false)))
+                            .parse(text);
         } catch (BadValue e) {
             throw e.at("in " + table.identity() + ", " + field.name());
         }

@@ -59,8 +59,7 @@ record AuditedSink(KafkaDestination destination, Destination.Writing writing, St
                         pooling
                                 ? TransactionNamingStrategy.POOLING
                                 : TransactionNamingStrategy.INCREMENTING)
-                .setRecordSerializer(
-                        new Records(destination.topic().name(), writing.output(), writing.zone()))
+                .setRecordSerializer(new Records(destination, writing))
                 .build();
     }
 

@@ -31,21 +31,18 @@ final class EndsProbe {
     static final long INTERVAL_MILLIS = 500;
 
     private static final long FIRST_WARNING_MILLIS = 10_000;
-    private static final long NEXT_WARNING_MILLIS = 60_000;
 
     private final Topic topic;
     private final Admin admin;
-    private final Observer observer;
+    private final Outage outage;
     private @Nullable KafkaFuture<TopicDescription> description;
     private @Nullable KafkaFuture<Map<TopicPartition, ListOffsetsResultInfo>> offsets;
     private long askedAt = now() - INTERVAL_MILLIS;
-    private long warnAt = now() + FIRST_WARNING_MILLIS;
-    private boolean warned;
 
     EndsProbe(Topic topic, Admin admin, Observer observer) {
         this.topic = topic;
         this.admin = admin;
-        this.observer = observer;
+        this.outage = new Outage(topic, "read", FIRST_WARNING_MILLIS, observer);
     }
 
     static long now() {
@@ -63,34 +60,22 @@ final class EndsProbe {
             return null;
         }
         if (!description.isDone() || !offsets.isDone()) {
-            noteSilence("no broker answers at " + topic.servers());
+            outage.noteSilence("no broker answers at " + topic.servers());
             return null;
         }
         try {
             Ends answer = new Ends(description.get().topicId().toString(), offsets.get(), askedAt);
-            noteAnswer();
+            outage.noteAnswer();
             return answer;
         } catch (ExecutionException e) {
-            noteSilence(topic.explain(requireNonNull(e.getCause())).reason());
+            noteFailure(e);
             return null;
         } finally {
             description = null;
         }
     }
 
-    void noteSilence(String cause) {
-        if (now() >= warnAt) {
-            warnAt = now() + NEXT_WARNING_MILLIS;
-            warned = true;
-            observer.onWarning(topic + " cannot be read, and the job waits for it: " + cause);
-        }
-    }
-
-    private void noteAnswer() {
-        warnAt = now() + FIRST_WARNING_MILLIS;
-        if (warned) {
-            warned = false;
-            observer.onWarning(topic + " can be read again");
-        }
+    void noteFailure(ExecutionException failure) {
+        outage.noteSilence(topic.explain(requireNonNull(failure.getCause())).reason());
     }
 }

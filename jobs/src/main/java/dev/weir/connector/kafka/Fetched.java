@@ -1,6 +1,7 @@
 package dev.weir.connector.kafka;
 
-import org.apache.kafka.clients.consumer.ConsumerRecord;
+import dev.weir.core.row.Event;
+import java.util.List;
 
 /**
  * What the fetcher's thread tells the task's about one partition, in the order in which it learnt
@@ -10,9 +11,10 @@ sealed interface Fetched {
     /** Comes first, with every offset known. */
     record Opened(PartitionSplit split) implements Fetched {}
 
-    /** A record, and the offset to resume from after it. */
-    record Read(ConsumerRecord<byte[], byte[]> record, long next, boolean endsBatch)
-            implements Fetched {}
+    /**
+     * The events of a record, which no checkpoint may part, and the offset to resume from after it.
+     */
+    record Read(List<Event> events, long next, boolean endsBatch) implements Fetched {}
 
     /** Offsets that were deleted before they were read. */
     record Skipped(long from, long to) implements Fetched {}

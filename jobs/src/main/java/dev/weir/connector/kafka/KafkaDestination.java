@@ -6,6 +6,7 @@ import dev.weir.connector.Destination;
 import dev.weir.core.row.Event;
 import dev.weir.core.text.BadValue;
 import dev.weir.core.text.Durations;
+import dev.weir.format.Encoder;
 import dev.weir.jobfile.Value;
 import dev.weir.runtime.Delivery;
 import java.io.Serializable;
@@ -27,7 +28,8 @@ import org.apache.kafka.common.serialization.ByteArraySerializer;
 /**
  * A topic, written in transactions. A record's key is its result key, and a delete is a tombstone.
  */
-public record KafkaDestination(Topic topic) implements Destination, Serializable {
+public record KafkaDestination(Topic topic, Encoder.Factory encoders)
+        implements Destination, Serializable {
 
     public static final List<String> KEYS = List.of("bootstrap-servers", "topic", "properties");
 
@@ -46,8 +48,8 @@ public record KafkaDestination(Topic topic) implements Destination, Serializable
                     ProducerConfig.BATCH_SIZE_CONFIG,
                     Integer.toString(BATCH_BYTES));
 
-    public static KafkaDestination parse(Value kafka) {
-        return new KafkaDestination(Topic.parse(kafka.allow(KEYS)));
+    public static KafkaDestination parse(Value kafka, Encoder.Factory encoders) {
+        return new KafkaDestination(Topic.parse(kafka.allow(KEYS)), encoders);
     }
 
     @Override
@@ -83,6 +85,7 @@ public record KafkaDestination(Topic topic) implements Destination, Serializable
     @Override
     public void probe(Writing writing, boolean resuming) throws BadValue {
         topic.probe();
+        new Records(this, writing).probe();
         if (!allows(AclOperation.WRITE)) {
             throw new BadValue("the user needs the right Write on " + topic + "; add an ACL");
         }
@@ -147,7 +150,7 @@ public record KafkaDestination(Topic topic) implements Destination, Serializable
 
     @Override
     public Delivery delivery(Writing writing) {
-        return new SizeCheck(topic, writing);
+        return new RecordCheck(this, writing);
     }
 
     @Override

@@ -6,6 +6,7 @@ import dev.weir.core.row.Event;
 import dev.weir.core.row.Positions;
 import dev.weir.core.row.Time;
 import dev.weir.core.text.BadValue;
+import dev.weir.format.Encoding;
 import dev.weir.jobfile.Value;
 import java.time.DateTimeException;
 import java.time.Duration;
@@ -17,14 +18,15 @@ import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 
 /**
- * A topic of JSON records.
+ * One or several topics.
  *
  * @param start {@code earliest}, {@code latest}, or a record timestamp in ISO 8601
  * @param advances whether event time moves on while the whole topic is quiet
  * @param content what it held when the job was planned
  */
 public record KafkaFeed(
-        Topic topic,
+        Topics topics,
+        Encoding encoding,
         String start,
         boolean stopAtEnd,
         long idleTimeout,
@@ -34,21 +36,30 @@ public record KafkaFeed(
         implements Feed, Positions {
 
     public static final List<String> KEYS =
-            List.of("bootstrap-servers", "topic", "start", "stop-at-end", "properties");
+            List.of(
+                    "bootstrap-servers",
+                    "topic",
+                    "topics",
+                    "topic-pattern",
+                    "start",
+                    "stop-at-end",
+                    "properties");
 
     private static final long DEFAULT_IDLE_TIMEOUT = 60_000;
     private static final Duration ALIGNMENT_INTERVAL = Duration.ofMillis(50);
 
-    public static KafkaFeed parse(Value kafka, Value idleTimeout, boolean advances, boolean probe) {
+    public static KafkaFeed parse(
+            Value kafka, Encoding encoding, Value idleTimeout, boolean advances, boolean probe) {
         int problems = kafka.problems().count();
-        Topic topic = Topic.parse(kafka.allow(KEYS));
+        Topics topics = Topics.parse(kafka.allow(KEYS));
         Value reset = kafka.get("properties").get(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG);
         if (reset.isPresent()) {
             reset.choice("value", List.of("none", "earliest", "latest"));
         }
         KafkaFeed feed =
                 new KafkaFeed(
-                        topic,
+                        topics,
+                        encoding,
                         kafka.get("start").text("earliest"),
                         kafka.get("stop-at-end").flag(false),
                         idleTimeout.isPresent()
@@ -62,9 +73,10 @@ public record KafkaFeed(
                 feed.startTime();
             }
             if (probe && kafka.problems().count() == problems) {
-                Topic.Found found = topic.probe();
+                Topic.Found found = topics.probe();
                 return new KafkaFeed(
-                        topic,
+                        topics,
+                        encoding,
                         feed.start,
                         feed.stopAtEnd,
                         feed.idleTimeout,
@@ -95,12 +107,14 @@ public record KafkaFeed(
 
     /** Where to go on if records were deleted before they were read; {@code none} stops the job. */
     String reset() {
-        return topic.properties().getOrDefault(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "none");
+        return topics.brokers()
+                .properties()
+                .getOrDefault(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "none");
     }
 
     @Override
     public String identity() {
-        return topic.toString();
+        return topics.toString();
     }
 
     @Override
@@ -109,8 +123,8 @@ public record KafkaFeed(
     }
 
     @Override
-    public String of(int partition, long offset) {
-        return topic.name() + "/" + partition + "@" + offset;
+    public String of(String source, int partition, long offset) {
+        return topics.get(source).name() + "/" + partition + "@" + offset;
     }
 
     @Override
@@ -120,7 +134,8 @@ public record KafkaFeed(
 
     @Override
     public Feed bounded() {
-        return new KafkaFeed(topic, start, true, idleTimeout, advances, partitions, content);
+        return new KafkaFeed(
+                topics, encoding, start, true, idleTimeout, advances, partitions, content);
     }
 
     @Override

@@ -4,6 +4,10 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.concurrent.ExecutionException;
+import java.util.stream.IntStream;
 import org.apache.flink.api.connector.source.SourceEvent;
 import org.apache.flink.api.connector.source.SplitEnumerator;
 import org.apache.flink.api.connector.source.SplitEnumeratorContext;
@@ -11,10 +15,16 @@ import org.apache.flink.api.connector.source.SplitsAssignment;
 import org.apache.kafka.clients.admin.Admin;
 import org.jspecify.annotations.Nullable;
 
-/** Finds a topic's partitions, also those that are added later, and hands them to the readers. */
+/**
+ * Finds an input's topics and partitions, also those that are added later, and hands them to the
+ * readers.
+ */
 final class PartitionAssigner implements SplitEnumerator<PartitionSplit, PartitionAssigner.State> {
-    /** Partitions are numbered from 0 and never removed, so their number says which are known. */
-    record State(int partitions, List<PartitionSplit> unassigned) {}
+    /**
+     * Partitions are numbered from 0 and never removed, so each source's number of them says which
+     * are known.
+     */
+    record State(Map<String, Integer> partitions, List<PartitionSplit> unassigned) {}
 
     /** Tells a reader that it has its share of the partitions that there are now. */
     record Assigned() implements SourceEvent {}
@@ -26,39 +36,52 @@ final class PartitionAssigner implements SplitEnumerator<PartitionSplit, Partiti
     private final Admin admin;
     private final List<PartitionSplit> unassigned;
     private final QuietClock quiet = new QuietClock();
-    private int partitions;
+    private final SortedMap<String, Integer> partitions;
     private boolean discovered;
 
     PartitionAssigner(KafkaFeed feed, SplitEnumeratorContext<PartitionSplit> context, State state) {
         this.feed = feed;
         this.context = context;
-        this.admin = feed.topic().admin();
-        this.partitions = state.partitions;
+        this.admin = feed.topics().brokers().admin();
+        this.partitions = new TreeMap<>(state.partitions);
         this.unassigned = new ArrayList<>(state.unassigned);
         // A bounded job's input is what there was when it first started.
-        this.discovered = feed.isBounded() && partitions > 0;
+        this.discovered = feed.isBounded() && !partitions.isEmpty();
     }
 
     @Override
     public void start() {
-        context.callAsync(
-                () -> feed.topic().describe(admin).get().partitions().size(),
-                this::onDiscovery,
-                0,
-                DISCOVERY_MILLIS);
+        context.callAsync(this::discover, this::onDiscovery, 0, DISCOVERY_MILLIS);
+    }
+
+    private Map<String, Integer> discover() throws ExecutionException, InterruptedException {
+        Map<String, Integer> found = new TreeMap<>();
+        for (String source : feed.topics().find(admin)) {
+            found.put(source, feed.topics().get(source).describe(admin).get().partitions().size());
+        }
+        return found;
     }
 
     /** A failure is tried again at the next turn; the readers report outages. */
-    private void onDiscovery(@Nullable Integer found, @Nullable Throwable failure) {
-        if (found == null || (discovered && (feed.isBounded() || found <= partitions))) {
+    private void onDiscovery(@Nullable Map<String, Integer> found, @Nullable Throwable failure) {
+        if (found == null || (discovered && feed.isBounded())) {
             return;
         }
-        long start = partitions == 0 ? feed.firstOffset() : PartitionSplit.EARLIEST;
-        for (; partitions < found; partitions++) {
-            unassigned.add(PartitionSplit.unread(partitions, start));
+        long start = partitions.isEmpty() ? feed.firstOffset() : PartitionSplit.EARLIEST;
+        int known = unassigned.size();
+        found.forEach(
+                (source, count) -> {
+                    IntStream.range(partitions.getOrDefault(source, 0), count)
+                            .forEach(
+                                    number ->
+                                            unassigned.add(
+                                                    PartitionSplit.unread(source, number, start)));
+                    partitions.merge(source, count, Math::max);
+                });
+        if (!discovered || unassigned.size() > known) {
+            discovered = true;
+            context.registeredReaders().keySet().forEach(this::addReader);
         }
-        discovered = true;
-        context.registeredReaders().keySet().forEach(this::addReader);
     }
 
     @Override
@@ -69,7 +92,7 @@ final class PartitionAssigner implements SplitEnumerator<PartitionSplit, Partiti
         quiet.forget(reader);
         List<PartitionSplit> share =
                 unassigned.stream()
-                        .filter(split -> split.partition() % context.currentParallelism() == reader)
+                        .filter(split -> turnOf(split) % context.currentParallelism() == reader)
                         .toList();
         unassigned.removeAll(share);
         if (!share.isEmpty()) {
@@ -79,6 +102,14 @@ final class PartitionAssigner implements SplitEnumerator<PartitionSplit, Partiti
         if (feed.isBounded()) {
             context.signalNoMoreSplits(reader);
         }
+    }
+
+    /** The source has no more readers than there were partitions, so each must get one. */
+    private int turnOf(PartitionSplit split) {
+        return split.partition()
+                + partitions.headMap(split.source()).values().stream()
+                        .mapToInt(count -> count)
+                        .sum();
     }
 
     @Override
@@ -101,7 +132,7 @@ final class PartitionAssigner implements SplitEnumerator<PartitionSplit, Partiti
 
     @Override
     public State snapshotState(long checkpointId) {
-        return new State(partitions, List.copyOf(unassigned));
+        return new State(new TreeMap<>(partitions), List.copyOf(unassigned));
     }
 
     @Override

@@ -2,6 +2,9 @@ package dev.weir.connector.kafka;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.weir.core.row.Event;
+import dev.weir.core.text.BadValue;
+import dev.weir.format.EventMaker;
 import dev.weir.runtime.Halt;
 import dev.weir.runtime.ledger.Observer;
 import java.io.IOException;
@@ -22,6 +25,7 @@ import org.apache.flink.connector.base.source.reader.RecordsWithSplitIds;
 import org.apache.flink.connector.base.source.reader.splitreader.SplitReader;
 import org.apache.flink.connector.base.source.reader.splitreader.SplitsChange;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.ListOffsetsResult.ListOffsetsResultInfo;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
@@ -41,10 +45,13 @@ final class PartitionFetcher implements SplitReader<Fetched, PartitionSplit> {
     private static final Duration POLL = Duration.ofMillis(100);
 
     private static final long OPEN_TRANSACTION_WARNING_MILLIS = 5_000;
+    private static final Duration REGISTRY_PAUSE = Duration.ofSeconds(1);
 
     /** A partition that is being fetched. */
     private static final class Cursor {
+        final PartitionSplit split;
         final String splitId;
+        final EventMaker events;
         final long stop;
         long next;
         long movedAt = EndsProbe.now();
@@ -53,11 +60,14 @@ final class PartitionFetcher implements SplitReader<Fetched, PartitionSplit> {
         long target = -1;
 
         long targetAt;
+        long unread;
 
         /** Whether the job cannot finish, or use a table, before this partition catches up. */
         boolean awaited = true;
 
-        Cursor(PartitionSplit split) {
+        Cursor(PartitionSplit split, EventMaker events) {
+            this.split = split;
+            this.events = events;
             splitId = split.splitId();
             stop = split.stop() == PartitionSplit.NO_STOP ? Long.MAX_VALUE : split.stop();
             next = split.offset();
@@ -65,25 +75,31 @@ final class PartitionFetcher implements SplitReader<Fetched, PartitionSplit> {
     }
 
     private final KafkaFeed feed;
-    private final Topic topic;
+    private final RecordDecoder decoder;
+    private final Outage registry;
     private final Admin admin;
     private final Observer observer;
     private final AtomicLong unread;
-    private final EndsProbe probe;
+    private final Map<String, EndsProbe> probes = new HashMap<>();
     private final KafkaConsumer<byte[], byte[]> consumer;
     private final List<PartitionSplit> added = new ArrayList<>();
     private final Map<TopicPartition, Cursor> cursors = new HashMap<>();
     private final Set<String> paused = new HashSet<>();
-    private String topicId = "";
 
-    PartitionFetcher(KafkaFeed feed, Admin admin, Observer observer, AtomicLong unread) {
-        this.feed = feed;
-        this.topic = feed.topic();
+    /** Why records of this poll could not be decoded, for now. */
+    private @Nullable BadValue undecodable;
+
+    PartitionFetcher(TopicSource source, Admin admin, AtomicLong unread) {
+        this.feed = source.feed();
         this.admin = admin;
-        this.observer = observer;
+        this.observer = source.reading().observer().get();
         this.unread = unread;
-        this.probe = new EndsProbe(topic, admin, observer);
-        this.consumer = topic.consumer(Map.of(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, "4000"));
+        this.decoder = new RecordDecoder(source.layout(), feed.encoding(), source.reading());
+        this.registry = new Outage(feed.topics(), "decoded", 0, observer);
+        this.consumer =
+                feed.topics()
+                        .brokers()
+                        .consumer(Map.of(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, "4000"));
     }
 
     @Override
@@ -97,15 +113,10 @@ final class PartitionFetcher implements SplitReader<Fetched, PartitionSplit> {
         try {
             if (added.isEmpty()) {
                 poll(out);
-                noteEnds(probe.poll(cursors.keySet()));
+                probeEnds();
             } else {
-                open(out);
+                open(added.get(0).source(), out);
             }
-        } catch (ExecutionException e) {
-            // The call has waited for its time-out, or the topic is missing; the next one tries
-            // again.
-            probe.noteSilence(topic.explain(requireNonNull(e.getCause())).reason());
-            LockSupport.parkNanos(POLL.toNanos());
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new IOException(e);
@@ -117,129 +128,203 @@ final class PartitionFetcher implements SplitReader<Fetched, PartitionSplit> {
         return out.build();
     }
 
-    private void open(RecordsBySplits.Builder<Fetched> out)
-            throws ExecutionException, InterruptedException {
-        List<PartitionSplit> opened = new PartitionOpener(feed, admin, observer).open(added);
-        added.clear();
+    private EndsProbe probeOf(String source) {
+        return probes.computeIfAbsent(
+                source, unused -> new EndsProbe(feed.topics().get(source), admin, observer));
+    }
+
+    /**
+     * The call has waited for its time-out, or the topic is missing; the next fetch tries again.
+     */
+    private void pauseAfter(ExecutionException failure, String source) {
+        probeOf(source).noteFailure(failure);
+        LockSupport.parkNanos(POLL.toNanos());
+    }
+
+    private void open(String source, RecordsBySplits.Builder<Fetched> out)
+            throws InterruptedException {
+        List<PartitionSplit> ofTopic =
+                added.stream().filter(split -> split.source().equals(source)).toList();
+        List<PartitionSplit> opened;
+        try {
+            opened = new PartitionOpener(feed, admin, observer).open(ofTopic);
+        } catch (ExecutionException e) {
+            pauseAfter(e, source);
+            return;
+        }
+        added.removeAll(ofTopic);
         for (PartitionSplit split : opened) {
-            topicId = split.topicId();
-            cursors.put(topic.partition(split.partition()), new Cursor(split));
+            cursors.put(
+                    feed.topics().partitionOf(split), new Cursor(split, decoder.makerFor(split)));
             out.add(split, new Fetched.Opened(split));
         }
         consumer.assign(cursors.keySet());
-        opened.forEach(split -> consumer.seek(topic.partition(split.partition()), split.offset()));
+        opened.forEach(split -> consumer.seek(feed.topics().partitionOf(split), split.offset()));
         applyPauses();
     }
 
     private void poll(RecordsBySplits.Builder<Fetched> out)
-            throws ExecutionException, InterruptedException, IOException {
+            throws InterruptedException, IOException {
         ConsumerRecords<byte[], byte[]> polled;
         try {
             polled = consumer.poll(POLL);
         } catch (OffsetOutOfRangeException e) {
-            skipDeleted(e.partitions(), out);
+            for (TopicPartition partition : e.partitions()) {
+                skipDeleted(partition, requireNonNull(cursors.get(partition)), out);
+            }
             return;
         }
-        cursors.forEach(
-                (partition, cursor) ->
-                        pass(
-                                polled.records(partition),
-                                polled.nextOffsets().get(partition),
-                                cursor,
-                                out));
+        undecodable = null;
+        cursors.forEach((partition, cursor) -> pass(partition, polled, cursor, out));
+        if (undecodable != null) {
+            registry.noteSilence(undecodable.reason());
+            LockSupport.parkNanos(REGISTRY_PAUSE.toNanos());
+        } else if (!polled.isEmpty()) {
+            registry.noteAnswer();
+        }
     }
 
     /**
      * The consumer's position is past transaction markers and aborted records, which no reader is
      * given.
      */
-    private static void pass(
-            List<ConsumerRecord<byte[], byte[]>> records,
-            @Nullable OffsetAndMetadata position,
+    private void pass(
+            TopicPartition partition,
+            ConsumerRecords<byte[], byte[]> polled,
             Cursor cursor,
             RecordsBySplits.Builder<Fetched> out) {
+        List<ConsumerRecord<byte[], byte[]>> records = polled.records(partition);
+        OffsetAndMetadata position = polled.nextOffsets().get(partition);
         if (position == null && records.isEmpty()) {
             return;
         }
-        cursor.next =
-                Math.min(
-                        cursor.stop,
-                        position != null
-                                ? position.offset()
-                                : records.get(records.size() - 1).offset() + 1);
+        List<List<Event>> decoded = decode(records, cursor);
+        long next =
+                position != null ? position.offset() : records.get(records.size() - 1).offset() + 1;
+        if (decoded.size() < records.size()) {
+            next = records.get(decoded.size()).offset();
+            consumer.seek(partition, next);
+        }
+        cursor.next = Math.min(cursor.stop, next);
         cursor.movedAt = EndsProbe.now();
-        List<Fetched> batch = new ArrayList<>(records.size());
-        for (int i = 0; i < records.size() && records.get(i).offset() < cursor.stop; i++) {
-            boolean last = i + 1 == records.size() || records.get(i + 1).offset() >= cursor.stop;
+        List<Fetched> batch = new ArrayList<>(decoded.size());
+        for (int i = 0; i < decoded.size(); i++) {
+            boolean last = i + 1 == decoded.size();
             batch.add(
                     new Fetched.Read(
-                            records.get(i),
+                            decoded.get(i),
                             last ? cursor.next : records.get(i + 1).offset(),
                             last));
         }
         out.addAll(cursor.splitId, batch);
     }
 
-    private void skipDeleted(Set<TopicPartition> partitions, RecordsBySplits.Builder<Fetched> out)
-            throws ExecutionException, InterruptedException, IOException {
-        requireSameTopic(topic.describe(admin).get().topicId().toString());
-        var firsts = topic.offsets(admin, partitions, OffsetSpec.earliest()).get();
-        var ends = topic.offsets(admin, partitions, OffsetSpec.latest()).get();
-        for (TopicPartition partition : partitions) {
-            Cursor cursor = requireNonNull(cursors.get(partition));
-            long first = requireNonNull(firsts.get(partition)).offset();
-            long end = requireNonNull(ends.get(partition)).offset();
-            String place = feed.of(partition.partition(), cursor.next);
-            if (cursor.next > end) {
-                throw new Halt(
-                        place
-                                + " is to be read next, but the partition ends at "
-                                + end
-                                + ": it was truncated, or the topic was recreated. Start without the old state");
+    /** The records before the partition's stop, and before one whose schema cannot be fetched. */
+    private List<List<Event>> decode(List<ConsumerRecord<byte[], byte[]>> records, Cursor cursor) {
+        List<List<Event>> decoded = new ArrayList<>(records.size());
+        try {
+            for (ConsumerRecord<byte[], byte[]> record : records) {
+                if (undecodable != null || record.offset() >= cursor.stop) {
+                    break;
+                }
+                decoded.add(decoder.decode(record, cursor.events, cursor.split.source()));
             }
-            if (cursor.next >= first) {
-                continue;
-            }
-            String loss =
-                    "Records were deleted before they were read: "
-                            + (first - cursor.next)
-                            + " offsets from "
-                            + place;
-            if (feed.reset().equals("none")) {
-                throw new Halt(
-                        loss
-                                + ". To go on without them, set the property auto.offset.reset: earliest");
-            }
-            long resume = Math.min(cursor.stop, feed.reset().equals("latest") ? end : first);
-            observer.onWarning(loss + "; auto.offset.reset skips to " + resume);
-            out.add(cursor.splitId, new Fetched.Skipped(cursor.next, resume));
-            cursor.next = resume;
-            consumer.seek(partition, resume);
+        } catch (BadValue e) {
+            undecodable = e;
         }
+        return decoded;
     }
 
-    private void requireSameTopic(String id) throws IOException {
-        if (!id.equals(topicId)) {
-            throw new IOException(topic + " was recreated while it was being read");
-        }
-    }
-
-    private void noteEnds(EndsProbe.@Nullable Ends answer) throws IOException {
-        if (answer == null) {
+    private void skipDeleted(
+            TopicPartition partition, Cursor cursor, RecordsBySplits.Builder<Fetched> out)
+            throws InterruptedException, IOException {
+        Topic topic = feed.topics().get(cursor.split.source());
+        long first;
+        long end;
+        try {
+            requireSameTopic(cursor, topic.describe(admin).get().topicId().toString());
+            first =
+                    requireNonNull(
+                                    topic.offsets(admin, List.of(partition), OffsetSpec.earliest())
+                                            .get()
+                                            .get(partition))
+                            .offset();
+            end =
+                    requireNonNull(
+                                    topic.offsets(admin, List.of(partition), OffsetSpec.latest())
+                                            .get()
+                                            .get(partition))
+                            .offset();
+        } catch (ExecutionException e) {
+            pauseAfter(e, cursor.split.source());
             return;
         }
-        requireSameTopic(answer.topicId());
-        long behind = 0;
-        for (Map.Entry<TopicPartition, Cursor> entry : cursors.entrySet()) {
-            Cursor cursor = entry.getValue();
-            var end = answer.ends().get(entry.getKey());
-            behind += end == null ? 0 : Math.max(0, end.offset() - cursor.next);
-            if (end != null && cursor.target < 0) {
-                cursor.target = end.offset();
+        if (cursor.next > end) {
+            throw new Halt(
+                    placeOf(cursor)
+                            + " is to be read next, but the partition ends at "
+                            + end
+                            + ": it was truncated, or the topic was recreated. Start without the old state");
+        }
+        if (cursor.next >= first) {
+            return;
+        }
+        String loss =
+                "Records were deleted before they were read: "
+                        + (first - cursor.next)
+                        + " offsets from "
+                        + placeOf(cursor);
+        if (feed.reset().equals("none")) {
+            throw new Halt(
+                    loss + ". To go on without them, set the property auto.offset.reset: earliest");
+        }
+        long resume = Math.min(cursor.stop, feed.reset().equals("latest") ? end : first);
+        observer.onWarning(loss + "; auto.offset.reset skips to " + resume);
+        out.add(cursor.splitId, new Fetched.Skipped(cursor.next, resume));
+        cursor.next = resume;
+        consumer.seek(partition, resume);
+    }
+
+    private String placeOf(Cursor cursor) {
+        return feed.of(cursor.split.source(), cursor.split.partition(), cursor.next);
+    }
+
+    private void requireSameTopic(Cursor cursor, String id) throws IOException {
+        if (!id.equals(cursor.split.topicId())) {
+            throw new IOException(
+                    feed.topics().get(cursor.split.source())
+                            + " was recreated while it was being read");
+        }
+    }
+
+    private void probeEnds() throws InterruptedException, IOException {
+        Map<String, Set<TopicPartition>> bySource = new HashMap<>();
+        cursors.forEach(
+                (partition, cursor) ->
+                        bySource.computeIfAbsent(cursor.split.source(), unused -> new HashSet<>())
+                                .add(partition));
+        for (Map.Entry<String, Set<TopicPartition>> topic : bySource.entrySet()) {
+            EndsProbe.Ends answer = probeOf(topic.getKey()).poll(topic.getValue());
+            if (answer != null) {
+                noteEnds(answer);
+            }
+        }
+    }
+
+    private void noteEnds(EndsProbe.Ends answer) throws IOException {
+        for (Map.Entry<TopicPartition, ListOffsetsResultInfo> end : answer.ends().entrySet()) {
+            Cursor cursor = cursors.get(end.getKey());
+            if (cursor == null) {
+                continue;
+            }
+            requireSameTopic(cursor, answer.topicId());
+            cursor.unread = Math.max(0, end.getValue().offset() - cursor.next);
+            if (cursor.target < 0) {
+                cursor.target = end.getValue().offset();
                 cursor.targetAt = answer.askedAt();
             }
         }
-        unread.set(behind);
+        unread.set(cursors.values().stream().mapToLong(cursor -> cursor.unread).sum());
     }
 
     /** Whether the partition is finished. */
@@ -261,7 +346,7 @@ final class PartitionFetcher implements SplitReader<Fetched, PartitionSplit> {
             cursor.awaited = false;
             observer.onWarning(
                     "an open transaction holds back "
-                            + feed.of(partition.partition(), cursor.next)
+                            + placeOf(cursor)
                             + "; the job waits until its producer commits or aborts it, or it times out");
         }
         return false;
@@ -282,7 +367,8 @@ final class PartitionFetcher implements SplitReader<Fetched, PartitionSplit> {
                                 Collectors.partitioningBy(
                                         partition ->
                                                 paused.contains(
-                                                        Integer.toString(partition.partition()))));
+                                                        requireNonNull(cursors.get(partition))
+                                                                .splitId)));
         consumer.pause(byPause.get(true));
         consumer.resume(byPause.get(false));
     }

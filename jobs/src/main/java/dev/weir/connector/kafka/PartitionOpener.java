@@ -15,17 +15,17 @@ import org.apache.kafka.common.TopicPartition;
 
 /** Fixes where partitions start and stop, and checks that stored offsets are of this very topic. */
 record PartitionOpener(KafkaFeed feed, Admin admin, Observer observer) {
+    /** The splits are all of one topic. */
     List<PartitionSplit> open(List<PartitionSplit> stored)
             throws ExecutionException, InterruptedException {
-        Topic topic = feed.topic();
+        Topic topic = feed.topics().get(stored.get(0).source());
         var description = topic.describe(admin).get();
         String id = description.topicId().toString();
         List<PartitionSplit> splits =
                 stored.stream()
                         .map(split -> checked(split, id, description.partitions().size()))
                         .toList();
-        List<TopicPartition> partitions =
-                splits.stream().map(split -> topic.partition(split.partition())).toList();
+        List<TopicPartition> partitions = splits.stream().map(feed.topics()::partitionOf).toList();
         var firsts = topic.offsets(admin, partitions, OffsetSpec.earliest()).get();
         // Before the search by time, so that no record can come between a miss and this end.
         var ends = topic.offsets(admin, partitions, OffsetSpec.latest()).get();
@@ -49,18 +49,16 @@ record PartitionOpener(KafkaFeed feed, Admin admin, Observer observer) {
                                     : split.offset();
             long stop = split.stop() == PartitionSplit.NO_STOP ? end : split.stop();
             opened.add(
-                    new PartitionSplit(
-                            split.partition(),
+                    split.opened(
                             start < 0 ? end : start,
                             feed.isBounded() ? stop : PartitionSplit.NO_STOP,
-                            split.watermark(),
                             id));
         }
         return opened;
     }
 
     private long offset(Map<TopicPartition, ListOffsetsResultInfo> offsets, PartitionSplit split) {
-        return requireNonNull(offsets.get(feed.topic().partition(split.partition()))).offset();
+        return requireNonNull(offsets.get(feed.topics().partitionOf(split))).offset();
     }
 
     private PartitionSplit checked(PartitionSplit split, String id, int partitions) {
@@ -69,7 +67,7 @@ record PartitionOpener(KafkaFeed feed, Admin admin, Observer observer) {
             return split;
         }
         String cause =
-                feed.topic()
+                feed.topics().get(split.source())
                         + " was recreated since the state was stored, so the offsets there are another topic's";
         if (split.partition() >= partitions || !feed.reset().equals("earliest")) {
             throw new Halt(
@@ -84,11 +82,6 @@ record PartitionOpener(KafkaFeed feed, Admin admin, Observer observer) {
                         + "; auto.offset.reset reads partition "
                         + split.partition()
                         + " from its start");
-        return new PartitionSplit(
-                split.partition(),
-                PartitionSplit.EARLIEST,
-                PartitionSplit.NO_STOP,
-                split.watermark(),
-                id);
+        return split.opened(PartitionSplit.EARLIEST, PartitionSplit.NO_STOP, id);
     }
 }

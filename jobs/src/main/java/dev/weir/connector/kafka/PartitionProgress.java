@@ -38,7 +38,6 @@ final class PartitionProgress {
      */
     private static final long MAX_CREDIT_MILLIS = 3 * EndsProbe.INTERVAL_MILLIS;
 
-    private final RecordDecoder decoder;
     private final PartitionClock clock;
     private final long idleAfter;
     private final boolean traced;
@@ -63,22 +62,20 @@ final class PartitionProgress {
     private @Nullable SourceOutput<Event> opened;
     private long advancedTo = Time.START;
 
-    PartitionProgress(
-            PartitionSplit split, TopicSource source, RecordDecoder decoder, Siblings siblings) {
+    PartitionProgress(PartitionSplit split, TopicSource source, Siblings siblings) {
         this.siblings = siblings;
         this.split = split;
         this.next = split.offset();
-        this.decoder = decoder;
+
         this.clock = new PartitionClock(source.watermarkWait(), split.watermark());
         // A partition that will end never needs to be left behind, and the answer stays exact.
         this.idleAfter = source.feed().isBounded() ? Time.FOREVER : source.feed().idleTimeout();
-        this.loading = source.reading().tableKey() != null;
+        this.loading = source.reading().awaited();
         this.traced = source.reading().observer().get().wantsTrace();
     }
 
     PartitionSplit snapshot() {
-        return new PartitionSplit(
-                split.partition(), next, split.stop(), clock.watermark(), split.topicId());
+        return split.at(next, clock.watermark());
     }
 
     /** Negative unless it is idle. */
@@ -137,7 +134,16 @@ final class PartitionProgress {
             siblings.onBatch(idle);
         }
         inBatch = !read.endsBatch();
-        Event event = clock.stamp(decoder.decode(read.record()));
+        for (Event event : read.events()) {
+            send(clock.stamp(event), output);
+        }
+        next = read.next();
+        if (read.endsBatch() || traced) {
+            sendWatermark(clock.watermark(), output);
+        }
+    }
+
+    private void send(Event event, SourceOutput<Event> output) {
         if (event.status() != Event.Status.REJECTED) {
             if (quietFor >= idleAfter && !sawRow) {
                 wakingUntil = EndsProbe.now() + WAKING_MILLIS;
@@ -150,10 +156,6 @@ final class PartitionProgress {
             sendWatermark(event.stamp(), output);
         }
         output.collect(event);
-        next = read.next();
-        if (read.endsBatch() || traced) {
-            sendWatermark(clock.watermark(), output);
-        }
     }
 
     private void sendWatermark(long watermark, SourceOutput<Event> output) {

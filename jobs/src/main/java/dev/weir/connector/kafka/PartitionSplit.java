@@ -9,11 +9,13 @@ import org.apache.flink.api.connector.source.SourceSplit;
  * Where a partition stands. Its watermark is here so that stamps survive a restore, and follow the
  * partition through rescaling.
  *
+ * @param source which of the {@link Topics} it is of
  * @param offset the next to read, or one of the constants until the partition is opened
  * @param stop the offset at which a bounded job ends it
  * @param topicId the broker's, which tells a topic from a later one of its name; empty until known
  */
-record PartitionSplit(int partition, long offset, long stop, long watermark, String topicId)
+record PartitionSplit(
+        String source, int partition, long offset, long stop, long watermark, String topicId)
         implements SourceSplit {
     // These are stored, and the first three are those of Flink's connector.
     static final long LATEST = -1;
@@ -21,16 +23,25 @@ record PartitionSplit(int partition, long offset, long stop, long watermark, Str
     static final long NO_STOP = Long.MIN_VALUE;
     static final long BY_TIMESTAMP = -4;
 
-    static PartitionSplit unread(int partition, long offset) {
-        return new PartitionSplit(partition, offset, NO_STOP, Time.START, "");
+    static PartitionSplit unread(String source, int partition, long offset) {
+        return new PartitionSplit(source, partition, offset, NO_STOP, Time.START, "");
+    }
+
+    PartitionSplit opened(long newOffset, long newStop, String id) {
+        return new PartitionSplit(source, partition, newOffset, newStop, watermark, id);
+    }
+
+    PartitionSplit at(long newOffset, long newWatermark) {
+        return new PartitionSplit(source, partition, newOffset, stop, newWatermark, topicId);
     }
 
     @Override
     public String splitId() {
-        return Integer.toString(partition);
+        return source + "/" + partition;
     }
 
     void write(BytesOut out) {
+        out.writeString(source);
         out.writeLong(partition);
         out.writeLong(offset);
         out.writeLong(stop);
@@ -40,6 +51,11 @@ record PartitionSplit(int partition, long offset, long stop, long watermark, Str
 
     static PartitionSplit read(BytesIn in) {
         return new PartitionSplit(
-                in.readInt(), in.readLong(), in.readLong(), in.readLong(), in.readString());
+                in.readString(),
+                in.readInt(),
+                in.readLong(),
+                in.readLong(),
+                in.readLong(),
+                in.readString());
     }
 }

@@ -1,87 +1,113 @@
 package dev.weir.connector.kafka;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.weir.connector.Feed;
 import dev.weir.core.row.Event;
+import dev.weir.core.row.Spot;
+import dev.weir.core.row.Time;
 import dev.weir.core.text.BadValue;
 import dev.weir.core.text.FormatHints;
+import dev.weir.format.Carrier;
+import dev.weir.format.Decoder;
+import dev.weir.format.Encoding;
 import dev.weir.format.EventMaker;
 import dev.weir.format.Layout;
-import dev.weir.format.json.JsonDecoder;
-import java.util.Arrays;
-import java.util.HashMap;
-import java.util.Map;
-import java.util.Objects;
+import dev.weir.format.Selection;
+import dev.weir.format.Slots;
+import dev.weir.format.Unpacker;
+import dev.weir.format.json.JsonEncoding;
+import java.util.ArrayDeque;
+import java.util.List;
+import java.util.Queue;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.common.header.Header;
 import org.jspecify.annotations.Nullable;
 
-/** Decodes a topic's records. */
-final class RecordDecoder {
+/** Decodes an input's records, and is their {@link Carrier} meanwhile. Not thread-safe. */
+final class RecordDecoder implements Carrier {
+    private static final String KEY_SCHEMA_HEADER = "__key_schema_id";
+    private static final byte[] NO_BYTES = {};
 
-    private final Layout layout;
+    private final Slots slots;
+    private final boolean keepRaw;
+    private final Unpacker values;
+    private final Decoder keys;
+    private final Queue<Event> events = new ArrayDeque<>();
+    private ConsumerRecord<byte[], byte[]> record =
+            new ConsumerRecord<>("", 0, 0, NO_BYTES, NO_BYTES);
+    private @Nullable Object @Nullable [] key;
 
-    private final Feed.Reading reading;
-    private final JsonDecoder json;
-    private final Map<Integer, EventMaker> partitions = new HashMap<>();
-
-    RecordDecoder(Layout layout, Feed.Reading reading) {
-        this.layout = layout;
-
-        this.reading = reading;
+    RecordDecoder(Layout layout, Encoding encoding, Feed.Reading reading) {
         // Nothing is learnt from other records: what a restored job has seen would differ.
-        this.json = new JsonDecoder(layout, new FormatHints(false));
+        FormatHints hints = new FormatHints(false);
+        this.slots = new Slots(layout, reading.tableKey());
+        this.keepRaw = reading.keepRaw();
+        this.values = new Unpacker(slots, encoding, hints);
+        Selection inKey = new Selection(slots.keys(), hints);
+        this.keys = encoding.keyDecoder(inKey, JsonEncoding.textKeys(inKey));
     }
 
-    Event decode(ConsumerRecord<byte[], byte[]> record) {
-        EventMaker events =
-                partitions.computeIfAbsent(
-                        record.partition(),
-                        partition -> new EventMaker(layout, partition, reading.keepRaw()));
-        byte[] value = record.value();
-        try {
-            if (value == null) {
-                return events.tombstone(
-                        record.offset(),
-                        record.timestamp(),
-                        withKey(new Object[layout.fields().size()], record.key()));
-            }
-            // Without a time column, the broker's time paces emit-every and decides nothing else.
-            long time =
-                    layout.hasTime() ? 0 : Math.min(record.timestamp(), System.currentTimeMillis());
-            return events.row(
-                    record.offset(),
-                    withKey(json.decode(value, textStart(value), value.length), record.key()),
-                    time,
-                    value,
-                    0,
-                    value.length);
-        } catch (BadValue e) {
-            byte[] raw =
-                    value != null ? value : Objects.requireNonNullElse(record.key(), new byte[0]);
-            return events.rejected(record.offset(), e.reason(), raw, 0, raw.length);
-        }
+    EventMaker makerFor(PartitionSplit split) {
+        return new EventMaker(slots, split.partition(), keepRaw);
     }
 
-    private static int textStart(byte[] value) {
-        return value.length >= 3
-                        && value[0] == (byte) 0xEF
-                        && value[1] == (byte) 0xBB
-                        && value[2] == (byte) 0xBF
-                ? 3
-                : 0;
-    }
-
-    /** A table's key columns come from the record's key where the value lacks them. */
-    private @Nullable Object[] withKey(@Nullable Object[] values, byte @Nullable [] key)
+    /**
+     * At least one event.
+     *
+     * @throws BadValue only one that {@link BadValue#isPassing}
+     */
+    List<Event> decode(ConsumerRecord<byte[], byte[]> next, EventMaker maker, String source)
             throws BadValue {
-        int[] columns = reading.tableKey();
-        if (columns != null
-                && key != null
-                && Arrays.stream(columns).anyMatch(column -> values[column] == null)) {
-            @Nullable Object[] keyValues = json.decodeKey(key, columns);
-            for (int column : columns) {
-                values[column] = values[column] != null ? values[column] : keyValues[column];
-            }
+        record = next;
+        key = null;
+        events.clear();
+        if (next.value() == null) {
+            values.tombstone(
+                    maker, next.offset(), this, requireNonNullElse(next.key(), NO_BYTES), events);
+        } else {
+            values.unpack(maker, next.offset(), this, next.value(), 0, next.value().length, events);
         }
-        return values;
+        return events.size() == 1 && source.isEmpty()
+                ? List.of(events.remove())
+                : events.stream()
+                        .map(event -> event.at(Spot.of(source, event.numberInBatch())))
+                        .toList();
+    }
+
+    @Override
+    public String place() {
+        return record.topic();
+    }
+
+    @Override
+    public long timestamp() {
+        return record.timestamp() < 0 ? Time.NONE : record.timestamp();
+    }
+
+    @Override
+    public byte @Nullable [] header(String name) {
+        Header header = record.headers().lastHeader(name);
+        return header == null ? null : header.value();
+    }
+
+    @Override
+    public @Nullable Object @Nullable [] key() throws BadValue {
+        if (key == null && record.key() != null) {
+            byte[] schema = header(KEY_SCHEMA_HEADER);
+            key = decodeKey(schema == null ? keys : keys.withSchemaHeader(schema), record.key());
+        }
+        return key;
+    }
+
+    @Override
+    public @Nullable Object @Nullable [] keyIn(String name) throws BadValue {
+        byte[] header = header(name);
+        return header == null ? null : decodeKey(keys, header);
+    }
+
+    private static @Nullable Object @Nullable [] decodeKey(Decoder decoder, byte[] bytes)
+            throws BadValue {
+        return decoder.decode(bytes, 0, bytes.length);
     }
 }

@@ -1,33 +1,83 @@
 package dev.weir.connector.kafka;
 
+import dev.weir.connector.Destination;
 import dev.weir.core.row.Event;
+import dev.weir.core.text.BadValue;
+import dev.weir.format.Encoder;
 import dev.weir.format.OutputSchema;
-import dev.weir.format.json.JsonRows;
-import java.time.ZoneId;
+import dev.weir.runtime.Halt;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import org.apache.flink.api.common.serialization.SerializationSchema;
 import org.apache.flink.connector.kafka.lineage.DefaultKafkaDatasetFacet;
 import org.apache.flink.connector.kafka.lineage.DefaultKafkaDatasetIdentifier;
 import org.apache.flink.connector.kafka.lineage.KafkaDatasetFacet;
 import org.apache.flink.connector.kafka.lineage.KafkaDatasetFacetProvider;
 import org.apache.flink.connector.kafka.sink.KafkaRecordSerializationSchema;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.jspecify.annotations.Nullable;
 
-/** An output's rows as records: the key and the row as JSON, and a tombstone for a delete. */
+/** An output's rows as records: the key and the row in its format, and a tombstone for a delete. */
 final class Records implements KafkaRecordSerializationSchema<Event>, KafkaDatasetFacetProvider {
-    private static final long serialVersionUID = 1;
+    private static final long serialVersionUID = 1L;
+    private static final Duration REGISTRY_PAUSE = Duration.ofSeconds(1);
 
+    private final KafkaDestination destination;
+    private final Destination.Writing writing;
     private final String topic;
     private final OutputSchema output;
-    private final transient JsonRows keys;
-    private final transient JsonRows values;
+    private transient Encoder keys;
+    private transient Encoder values;
 
-    /** It is made where it is used, and never sent anywhere. */
-    Records(String topic, OutputSchema output, ZoneId zone) {
-        this.topic = topic;
-        this.output = output;
-        this.keys = new JsonRows(output.keySchema(), zone);
-        this.values = new JsonRows(output.schema(), zone);
+    Records(KafkaDestination destination, Destination.Writing writing) {
+        this.destination = destination;
+        this.writing = writing;
+        this.topic = destination.topic().name();
+        this.output = writing.output();
+    }
+
+    void probe() throws BadValue {
+        destination.encoders().probe(output.keySchema(), topic + "-key");
+        destination.encoders().probe(output.schema(), topic + "-value");
+    }
+
+    @Override
+    public void open(SerializationSchema.InitializationContext context, KafkaSinkContext sink)
+            throws InterruptedException {
+        open();
+    }
+
+    /** Waits for a registry that does not answer. */
+    void open() throws InterruptedException {
+        Outage outage = new Outage(destination.topic(), "written", 0, writing.observer().get());
+        while (true) {
+            try {
+                keys =
+                        destination
+                                .encoders()
+                                .open(output.keySchema(), writing.zone(), topic + "-key");
+                values =
+                        destination
+                                .encoders()
+                                .open(output.schema(), writing.zone(), topic + "-value");
+                outage.noteAnswer();
+                return;
+            } catch (BadValue e) {
+                if (!e.isPassing()) {
+                    throw new Halt(e.at("outputs." + writing.name()).reason());
+                }
+                outage.noteSilence(e.reason());
+                Thread.sleep(REGISTRY_PAUSE.toMillis());
+            }
+        }
+    }
+
+    /** Why the format cannot hold a row, or null. */
+    @Nullable String problem(Event row) {
+        return row.change().removes()
+                ? keys.problem(output.keyOf(row))
+                : values.problem(output.valuesOf(row));
     }
 
     ProducerRecord<byte[], byte[]> of(Event row) {

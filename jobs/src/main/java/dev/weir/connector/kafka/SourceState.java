@@ -4,6 +4,9 @@ import dev.weir.core.row.BytesIn;
 import dev.weir.core.row.BytesOut;
 import dev.weir.core.row.Time;
 import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import org.apache.flink.connector.kafka.source.enumerator.KafkaSourceEnumState;
 import org.apache.flink.connector.kafka.source.enumerator.KafkaSourceEnumStateSerializer;
 import org.apache.flink.connector.kafka.source.split.KafkaPartitionSplit;
@@ -29,6 +32,7 @@ final class SourceState {
 
     private static PartitionSplit of(KafkaPartitionSplit split, long watermark) {
         return new PartitionSplit(
+                "",
                 split.getPartition(),
                 split.getStartingOffset(),
                 split.getStoppingOffset().filter(stop -> stop >= 0).orElse(PartitionSplit.NO_STOP),
@@ -71,7 +75,12 @@ final class SourceState {
         @Override
         public byte[] serialize(PartitionAssigner.State state) {
             BytesOut out = new BytesOut();
-            out.writeLong(state.partitions());
+            out.writeList(
+                    List.copyOf(state.partitions().entrySet()),
+                    (topic, to) -> {
+                        to.writeString(topic.getKey());
+                        to.writeLong(topic.getValue());
+                    });
             out.writeList(state.unassigned(), PartitionSplit::write);
             return out.toArray();
         }
@@ -82,13 +91,17 @@ final class SourceState {
                 KafkaSourceEnumState old =
                         new KafkaSourceEnumStateSerializer().deserialize(version, bytes);
                 return new PartitionAssigner.State(
-                        old.splits().size(),
+                        old.splits().isEmpty() ? Map.of() : Map.of("", old.splits().size()),
                         old.unassignedSplits().stream()
                                 .map(split -> of(split, Time.START))
                                 .toList());
             }
             BytesIn in = current(version, bytes);
-            return new PartitionAssigner.State(in.readInt(), in.readList(PartitionSplit::read));
+            Map<String, Integer> partitions = new TreeMap<>();
+            for (int left = in.readInt(); left > 0; left--) {
+                partitions.put(in.readString(), in.readInt());
+            }
+            return new PartitionAssigner.State(partitions, in.readList(PartitionSplit::read));
         }
     }
 }

@@ -42,10 +42,14 @@ public record Topic(String servers, String name, Map<String, String> properties)
     }
 
     static Topic parse(Value kafka) {
+        return parse(kafka, kafka.require("topic", "write the topic's name").text());
+    }
+
+    static Topic parse(Value kafka, String name) {
         return new Topic(
                 kafka.require("bootstrap-servers", "write the brokers, as in localhost:9092")
                         .text(),
-                kafka.require("topic", "write the topic's name").text(),
+                name,
                 kafka.get("properties").texts());
     }
 
@@ -97,21 +101,26 @@ public record Topic(String servers, String name, Map<String, String> properties)
 
     /** Checks that the topic is there. */
     Found probe() throws BadValue {
-        return ask(
-                admin -> {
-                    TopicDescription topic = describe(admin).get();
-                    List<TopicPartition> partitions =
-                            topic.partitions().stream()
-                                    .map(info -> partition(info.partition()))
-                                    .toList();
-                    long offsets =
-                            offsets(admin, partitions, OffsetSpec.latest()).get().values().stream()
-                                    .mapToLong(ListOffsetsResultInfo::offset)
-                                    .sum();
-                    return new Found(
-                            partitions.size(),
-                            offsets + " offsets of the topic with id " + topic.topicId());
-                });
+        return ask(this::probe);
+    }
+
+    Found probe(Admin admin) throws InterruptedException, BadValue {
+        try {
+            TopicDescription topic = describe(admin).get();
+            long offsets =
+                    offsets(admin, partitionsOf(topic), OffsetSpec.latest()).get().values().stream()
+                            .mapToLong(ListOffsetsResultInfo::offset)
+                            .sum();
+            return new Found(
+                    topic.partitions().size(),
+                    offsets + " offsets of the topic with id " + topic.topicId());
+        } catch (ExecutionException e) {
+            throw explain(requireNonNull(e.getCause()));
+        }
+    }
+
+    List<TopicPartition> partitionsOf(TopicDescription description) {
+        return description.partitions().stream().map(info -> partition(info.partition())).toList();
     }
 
     /** Asks the brokers, and puts a failure into words. */

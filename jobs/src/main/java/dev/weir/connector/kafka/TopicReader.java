@@ -36,7 +36,6 @@ final class TopicReader
 
     private final TopicSource source;
     private final Admin admin;
-    private final RecordDecoder decoder;
 
     /** Nothing is read before it, so that restored partitions cannot run ahead of new ones. */
     private final CompletableFuture<Void> assigned = new CompletableFuture<>();
@@ -52,15 +51,13 @@ final class TopicReader
 
     TopicReader(TopicSource source, SourceReaderContext context, Admin admin, AtomicLong unread) {
         super(
-                () ->
-                        new PartitionFetcher(
-                                source.feed(), admin, source.reading().observer().get(), unread),
+                () -> new PartitionFetcher(source, admin, unread),
                 (fetched, output, partition) -> partition.accept(fetched, output),
                 context.getConfiguration(),
                 context);
         this.source = source;
         this.admin = admin;
-        this.decoder = new RecordDecoder(source.layout(), source.reading());
+
         context.metricGroup().setPendingRecordsGauge(unread::get);
     }
 
@@ -133,7 +130,7 @@ final class TopicReader
 
     @Override
     protected PartitionProgress initializedState(PartitionSplit split) {
-        partitions.add(new PartitionProgress(split, source, decoder, this));
+        partitions.add(new PartitionProgress(split, source, this));
         return partitions.get(partitions.size() - 1);
     }
 
@@ -160,14 +157,14 @@ final class TopicReader
     @Override
     @SuppressWarnings("FutureReturnValueIgnored")
     public void notifyCheckpointComplete(long checkpointId) {
-        Topic topic = source.feed().topic();
+        Topic topic = source.feed().topics().brokers();
         String group = topic.properties().get(ConsumerConfig.GROUP_ID_CONFIG);
         Map<TopicPartition, OffsetAndMetadata> offsets =
                 checkpoints.getOrDefault(checkpointId, List.of()).stream()
                         .filter(split -> split.offset() >= 0)
                         .collect(
                                 Collectors.toMap(
-                                        split -> topic.partition(split.partition()),
+                                        source.feed().topics()::partitionOf,
                                         split -> new OffsetAndMetadata(split.offset())));
         checkpoints.headMap(checkpointId, true).clear();
         // Flink's own source has this property, and job files may have set it.

@@ -5,6 +5,7 @@ import dev.weir.core.row.Event;
 import dev.weir.format.Layout;
 import dev.weir.wire.Codec;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.connector.source.Boundedness;
@@ -29,12 +30,12 @@ record TopicSource(KafkaFeed feed, Layout layout, long watermarkWait, Feed.Readi
 
     @Override
     public SourceReader<Event, PartitionSplit> createReader(SourceReaderContext context) {
-        return new TopicReader(this, context, feed.topic().admin(), new AtomicLong());
+        return new TopicReader(this, context, feed.topics().brokers().admin(), new AtomicLong());
     }
 
     @Override
     public PartitionAssigner createEnumerator(SplitEnumeratorContext<PartitionSplit> context) {
-        return restoreEnumerator(context, new PartitionAssigner.State(0, List.of()));
+        return restoreEnumerator(context, new PartitionAssigner.State(Map.of(), List.of()));
     }
 
     @Override

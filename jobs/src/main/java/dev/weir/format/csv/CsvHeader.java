@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.weir.core.text.BadValue;
 import dev.weir.format.ByteWindow;
+import dev.weir.format.Dialect;
 import dev.weir.format.Field;
 import java.io.IOException;
 import java.text.Normalizer;
@@ -35,8 +36,9 @@ public record CsvHeader(char delimiter, int recordsAbove, List<String> cells) {
      * The first row that has the most of the wanted names, under any delimiter. Failing that, the
      * first full row under the delimiter that splits rows most evenly. Null for an empty file.
      */
-    public static @Nullable CsvHeader find(ByteWindow window, List<String> wanted, boolean named)
+    public static @Nullable CsvHeader find(ByteWindow window, List<String> wanted, Dialect dialect)
             throws IOException {
+        boolean named = dialect.header();
         CsvHeader best = null;
         long bestScore = -1;
         Set<String> wantedNames =
@@ -44,8 +46,8 @@ public record CsvHeader(char delimiter, int recordsAbove, List<String> cells) {
                         .filter(name -> !name.matches("\\d+"))
                         .map(CsvHeader::loose)
                         .collect(Collectors.toSet());
-        for (char delimiter : new char[] {',', ';', '\t', '|'}) {
-            List<List<String>> rows = firstRows(window, delimiter);
+        for (char delimiter : delimiters(dialect)) {
+            List<List<String>> rows = firstRows(window, dialect.with(delimiter, dialect.quote()));
             Map<Integer, Long> widths =
                     rows.stream()
                             .filter(row -> !row.isEmpty())
@@ -76,10 +78,16 @@ public record CsvHeader(char delimiter, int recordsAbove, List<String> cells) {
         return best;
     }
 
+    /** Those that a file may have. */
+    static char[] delimiters(Dialect dialect) {
+        return dialect.delimiter() == Dialect.NONE
+                ? new char[] {',', ';', '\t', '|'}
+                : new char[] {(char) dialect.delimiter()};
+    }
+
     /** Blank and broken rows are empty lists. */
-    private static List<List<String>> firstRows(ByteWindow window, char delimiter)
-            throws IOException {
-        CsvSplitter splitter = new CsvSplitter(window.head(), delimiter, false);
+    static List<List<String>> firstRows(ByteWindow window, Dialect dialect) throws IOException {
+        CsvSplitter splitter = new CsvSplitter(window.head(), dialect, false);
         List<List<String>> rows = new ArrayList<>();
         int filled = 0;
         while (filled < ROWS_SEARCHED && splitter.split()) {
@@ -90,12 +98,19 @@ public record CsvHeader(char delimiter, int recordsAbove, List<String> cells) {
         return rows;
     }
 
-    /** Each field's place: by its exact name, or else ignoring case, spaces, _ and -. */
+    /**
+     * Each field's place: by its exact name, or else ignoring case, spaces, _ and -. An optional
+     * one has its exact name, or -1.
+     */
     int[] locate(List<Field> fields) throws BadValue {
         int[] places = new int[fields.size()];
         List<String> missing = new ArrayList<>();
         for (int i = 0; i < places.length; i++) {
             String name = fields.get(i).from();
+            if (fields.get(i).source() == Field.Source.OPTIONAL) {
+                places[i] = cells.indexOf(name);
+                continue;
+            }
             int[] found = placesOf(name, String::strip);
             found = found.length > 0 ? found : placesOf(name, CsvHeader::loose);
             if (found.length == 0

@@ -5,9 +5,12 @@ import dev.weir.core.text.BadValue;
 import dev.weir.core.text.FormatHints;
 import dev.weir.core.text.ValueParser;
 import dev.weir.format.ByteWindow;
+import dev.weir.format.Carrier;
+import dev.weir.format.Dialect;
 import dev.weir.format.EventMaker;
 import dev.weir.format.Field;
 import dev.weir.format.Layout;
+import dev.weir.format.Misreading;
 import dev.weir.format.RecordReader;
 import java.io.IOException;
 import java.util.Arrays;
@@ -17,56 +20,133 @@ import org.jspecify.annotations.Nullable;
 /** Reads CSV as people save it. Empty rows and rows above the header are not records. */
 public final class CsvReader implements RecordReader {
 
+    private static final String HOLDS_ROWS =
+            "a quoted field spans lines that look like whole rows; if those quotes are stray, correct them or set quote: none";
+
     private final ByteWindow window;
     private final Layout layout;
     private final EventMaker events;
+    private final Carrier file;
     private final CsvSplitter splitter;
     private final int[] places;
     private final int fewest;
     private final int most;
     private final boolean padded;
-    private final ValueParser[] parsers;
+    private final FormatHints hints;
+    private final ValueParser[] ofQuoted;
+    private final ValueParser[] ofUnquoted;
 
-    public CsvReader(ByteWindow window, Layout layout, EventMaker events)
+    /**
+     * The place of {@code change} in one of Weir's own tables, until that has been warned of; else
+     * -1.
+     */
+    private int change;
+
+    public CsvReader(ByteWindow window, EventMaker events, Carrier file)
             throws IOException, BadValue {
         this.window = window;
-        this.layout = layout;
+        this.layout = events.slots().values();
         this.events = events;
-        List<String> names = layout.fields().stream().map(Field::from).toList();
-        CsvHeader found =
-                CsvHeader.find(window, layout.header() ? names : List.of(), layout.header());
+        this.file = file;
+        Dialect stated = layout.dialect();
+        List<String> names =
+                layout.fields().stream()
+                        .filter(field -> field.source() != Field.Source.OPTIONAL)
+                        .map(Field::from)
+                        .toList();
+        CsvHeader found = CsvHeader.find(window, stated.header() ? names : List.of(), stated);
         CsvHeader header = found != null ? found : new CsvHeader(',', 0, names);
-        splitter = new CsvSplitter(window, header.delimiter(), window.isUnicode());
+        Dialect dialect = stated.with(header.delimiter(), stated.quote());
+        splitter = new CsvSplitter(window, dialect, window.isUnicode());
         padded = header.isPadded();
-        if (layout.header()) {
+        if (stated.header()) {
             places = header.locate(layout.fields());
             for (int i = 0; found != null && i <= header.recordsAbove() && splitter.split(); i++) {
                 splitter.consume();
             }
         } else {
-            places = names.stream().mapToInt(name -> Integer.parseInt(name) - 1).toArray();
+            places =
+                    layout.fields().stream()
+                            .mapToInt(
+                                    field ->
+                                            field.source() == Field.Source.OPTIONAL
+                                                    ? -1
+                                                    : Integer.parseInt(field.from()) - 1)
+                            .toArray();
         }
         int needed = Arrays.stream(places).max().orElse(0) + 1;
         fewest = Math.max(needed, header.namedWidth());
         most = Math.max(needed, header.cells().size());
-        parsers = layout.parsers(hints(header.delimiter()));
+        change =
+                stated.header() && header.cells().contains("revision")
+                        ? header.cells().indexOf("change")
+                        : -1;
+        hints = observe(dialect);
+        ofQuoted = layout.parsers(hints);
+        ofUnquoted = Arrays.stream(ofQuoted).map(dialect::withNulls).toArray(ValueParser[]::new);
+        if (!stated.header()) {
+            refuseRivals(dialect, needed);
+        }
     }
 
-    private FormatHints hints(char delimiter) throws IOException {
-        FormatHints hints = new FormatHints(delimiter == ';');
-        CsvSplitter sample = new CsvSplitter(window.head(), delimiter, false);
-        while (sample.split()) {
+    private FormatHints observe(Dialect dialect) throws IOException {
+        FormatHints shown = new FormatHints(dialect.delimiter() == ';');
+        for (CsvSplitter sample = new CsvSplitter(window.head(), dialect, false);
+                sample.split();
+                sample.consume()) {
             sample.expect(fewest, most);
-            if (sample.flaw() == null) {
-                List<String> texts = sample.texts();
-                for (int i = 0; i < places.length; i++) {
-                    if (layout.fields().get(i).format() == null) {
-                        hints.observe(layout.fields().get(i).type(), texts.get(places[i]));
-                    }
+            List<String> texts = sample.flaw() == null ? sample.texts() : List.of();
+            for (int i = 0; !texts.isEmpty() && i < places.length; i++) {
+                if (places[i] >= 0 && layout.fields().get(i).format() == null) {
+                    shown.observe(layout.fields().get(i).type(), texts.get(places[i]));
                 }
             }
-            sample.consume();
         }
+        return shown;
+    }
+
+    /**
+     * Without a header, nothing tells two delimiters apart that both give good rows, as in {@code
+     * Berlin;1,5}.
+     */
+    private void refuseRivals(Dialect chosen, int needed) throws IOException, BadValue {
+        for (char delimiter : CsvHeader.delimiters(layout.dialect())) {
+            List<List<String>> rows =
+                    CsvHeader.firstRows(window, chosen.with(delimiter, chosen.quote())).stream()
+                            .filter(row -> !row.isEmpty())
+                            .toList();
+            if (delimiter != chosen.delimiter()
+                    && !rows.isEmpty()
+                    && rows.get(0).size() >= Math.max(2, needed)
+                    && rows.stream().allMatch(row -> row.size() == rows.get(0).size())
+                    && isReadable(rows.get(0))) {
+                throw new BadValue(
+                        "its fields may be separated by '"
+                                + (char) chosen.delimiter()
+                                + "' or by '"
+                                + delimiter
+                                + "'; say which, as in delimiter: \""
+                                + (delimiter == '\t' ? "\\t" : delimiter)
+                                + "\"");
+            }
+        }
+    }
+
+    private boolean isReadable(List<String> row) {
+        try {
+            for (int i = 0; i < places.length; i++) {
+                if (places[i] >= 0) {
+                    ofUnquoted[i].parse(row.get(places[i]));
+                }
+            }
+            return true;
+        } catch (BadValue e) {
+            return false;
+        }
+    }
+
+    @Override
+    public FormatHints hints() {
         return hints;
     }
 
@@ -76,9 +156,6 @@ public final class CsvReader implements RecordReader {
             Event event = null;
             if (!splitter.isBlank()) {
                 splitter.expect(fewest, most);
-                if (swallowsARow()) {
-                    splitter.blameQuote();
-                }
                 event = decode();
             }
             splitter.consume();
@@ -89,59 +166,45 @@ public final class CsvReader implements RecordReader {
         return window.endOfFile(events);
     }
 
-    /**
-     * Two stray quotes look like one quoted field. A line in it that is a valid row gives them
-     * away.
-     */
-    private boolean swallowsARow() throws IOException {
-        CsvSplitter lines = splitter.laterLines();
-        for (; lines != null && lines.split(); lines.consume()) {
-            lines.expect(fewest, most);
-            if (lines.flaw() == null && hasTypedValues(lines)) {
-                return true;
-            }
-        }
-        return false;
-    }
-
-    private boolean hasTypedValues(CsvSplitter line) {
-        try {
-            @Nullable Object[] values = values(line);
-            // One number is too little to go by: a line of an address starts with one.
-            return layout.hasTime()
-                    ? values[layout.time()] != null
-                    : Arrays.stream(values)
-                                    .filter(value -> value != null && !(value instanceof String))
-                                    .count()
-                            > 1;
-        } catch (BadValue e) {
-            return false;
-        }
-    }
-
-    private Event decode() {
+    private Event decode() throws IOException {
         int start = window.start();
         int end = start + splitter.length();
         String flaw = splitter.flaw();
         if (flaw != null) {
             return events.rejected(window.line(), flaw, window.bytes(), start, end);
         }
+        boolean holdsRows = splitter.seemsToHoldRows(most);
         try {
-            return events.row(window.line(), values(splitter), 0, window.bytes(), start, end);
+            Event row = events.of(window.line(), values(), file, window.bytes(), start, end);
+            String warning = holdsRows ? HOLDS_ROWS : change < 0 ? null : misreading();
+            return warning == null ? row : row.withWarning(warning);
         } catch (BadValue e) {
-            return events.rejected(window.line(), e.reason(), window.bytes(), start, end);
+            return events.rejected(
+                    window.line(),
+                    e.reason() + (holdsRows ? "; " + HOLDS_ROWS : ""),
+                    window.bytes(),
+                    start,
+                    end);
         }
     }
 
-    private @Nullable Object[] values(CsvSplitter record) throws BadValue {
+    private @Nullable String misreading() {
+        String warning = Misreading.ofChange(events.slots(), splitter.texts().get(change));
+        change = warning == null ? change : -1;
+        return warning;
+    }
+
+    private @Nullable Object[] values() throws BadValue {
         @Nullable Object[] values = new Object[places.length];
         for (int i = 0; i < places.length; i++) {
+            if (places[i] < 0) {
+                continue;
+            }
             try {
-                Object value = record.parse(places[i], parsers[i]);
+                boolean quoted = splitter.isQuoted(places[i]);
+                Object value = splitter.parse(places[i], quoted ? ofQuoted[i] : ofUnquoted[i]);
                 values[i] =
-                        padded && value instanceof String text && !record.isQuoted(places[i])
-                                ? text.strip()
-                                : value;
+                        padded && value instanceof String text && !quoted ? text.strip() : value;
             } catch (BadValue e) {
                 throw layout.inColumn(i, e);
             }

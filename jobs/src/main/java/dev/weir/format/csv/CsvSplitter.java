@@ -6,6 +6,7 @@ import dev.weir.core.text.BadValue;
 import dev.weir.core.text.Encodings;
 import dev.weir.core.text.ValueParser;
 import dev.weir.format.ByteWindow;
+import dev.weir.format.Dialect;
 import dev.weir.format.EventMaker;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -20,10 +21,13 @@ import org.jspecify.annotations.Nullable;
 final class CsvSplitter {
 
     private static final String UNCLOSED =
-            "a quote is not closed, or has text after it; write a quote inside a field as \"\"";
+            "a quote is not closed, or has text after it; write a quote inside a field as \"\", or set escape or quote";
 
     private final ByteWindow window;
+    private final Dialect dialect;
     private final int delimiter;
+    private final int quote;
+    private final int escape;
     private final boolean unicode;
 
     /** Start and end of each field, with the quotes if it has them. */
@@ -38,9 +42,12 @@ final class CsvSplitter {
     private int innerLines;
     private @Nullable String flaw;
 
-    CsvSplitter(ByteWindow window, char delimiter, boolean unicode) {
+    CsvSplitter(ByteWindow window, Dialect dialect, boolean unicode) {
         this.window = window;
-        this.delimiter = delimiter;
+        this.dialect = dialect;
+        this.delimiter = dialect.delimiter();
+        this.quote = dialect.quote();
+        this.escape = dialect.escape();
         this.unicode = unicode;
     }
 
@@ -56,7 +63,7 @@ final class CsvSplitter {
         while (true) {
             int first = skipSpaces(at);
             int end;
-            if (window.at(first) == '"') {
+            if (window.at(first) == quote) {
                 int linesBefore = innerLines;
                 end = closingQuote(first) + 1;
                 at = end == 0 ? 0 : skipSpaces(end);
@@ -68,8 +75,10 @@ final class CsvSplitter {
                 }
             } else {
                 first = at;
-                while (!endsField(window.at(at))) {
-                    at++;
+                for (int next; !endsField(next = window.at(at)); at++) {
+                    if (next == escape) {
+                        at = skipEscaped(at);
+                    }
                 }
                 end = at;
             }
@@ -100,22 +109,37 @@ final class CsvSplitter {
                             + " are expected"
                             + (count > most ? "; quote a field that contains the delimiter" : "");
             if (innerLines > 0) {
-                blameQuote();
+                cutToLine(UNCLOSED);
             }
         }
     }
 
-    /** A splitter of this record's lines after its first, or null if it has just one. */
-    @Nullable CsvSplitter laterLines() throws IOException {
-        return flaw != null || innerLines == 0
-                ? null
-                : new CsvSplitter(
-                        window.slice(window.lineEnd(0) + 1, length), (char) delimiter, unicode);
+    /** Whether it spans lines of which several, read without quotes, have a row's fields. */
+    boolean seemsToHoldRows(int fields) throws IOException {
+        if (flaw != null || innerLines == 0 || fields < 2) {
+            return false;
+        }
+        int rows = 0;
+        for (CsvSplitter lines =
+                        new CsvSplitter(
+                                window.slice(0, length),
+                                dialect.with(delimiter, Dialect.NONE),
+                                unicode);
+                lines.split();
+                lines.consume()) {
+            rows += lines.count == fields ? 1 : 0;
+        }
+        return rows > 1;
     }
 
-    /** Takes the record to be its first line, with a quote that is not closed. */
-    void blameQuote() throws IOException {
-        cutToLine(UNCLOSED);
+    /** The last byte of what an escape stands before. */
+    private int skipEscaped(int at) throws IOException {
+        int last =
+                window.at(at + 1) < 0
+                        ? at
+                        : window.at(at + 1) == '\r' && window.at(at + 2) == '\n' ? at + 2 : at + 1;
+        innerLines += window.endsLine(last) ? 1 : 0;
+        return last;
     }
 
     private boolean cutToLine(String why) throws IOException {
@@ -135,8 +159,10 @@ final class CsvSplitter {
 
     private int closingQuote(int opening) throws IOException {
         for (int at = opening + 1; window.at(at) >= 0; at++) {
-            if (window.at(at) == '"') {
-                if (window.at(at + 1) != '"') {
+            if (window.at(at) == escape) {
+                at = skipEscaped(at);
+            } else if (window.at(at) == quote) {
+                if (window.at(at + 1) != quote) {
                     return at;
                 }
                 at++;
@@ -188,7 +214,7 @@ final class CsvSplitter {
     private boolean isBlankFrom(int field) throws IOException {
         for (int at = field < count ? bounds[2 * field] : length; at < length; at++) {
             int next = window.at(at);
-            if (next > ' ' && next != delimiter && next != '"') {
+            if (next > ' ' && next != delimiter && next != quote) {
                 return false;
             }
         }
@@ -197,7 +223,7 @@ final class CsvSplitter {
 
     boolean isQuoted(int field) {
         return bounds[2 * field] < bounds[2 * field + 1]
-                && window.bytes()[window.start() + bounds[2 * field]] == '"';
+                && window.bytes()[window.start() + bounds[2 * field]] == quote;
     }
 
     /** Parses a field, without making a string of it if it is plain ASCII. */
@@ -209,7 +235,7 @@ final class CsvSplitter {
         byte[] bytes = window.bytes();
         for (int i = 0; i < size; i++) {
             byte next = bytes[from + i];
-            if (next <= 0 || next == '"') {
+            if (next <= 0 || next == quote || next == escape) {
                 return parser.parse(text(field));
             }
         }
@@ -227,7 +253,29 @@ final class CsvSplitter {
         if (text == null || text.indexOf(0) >= 0) {
             throw new BadValue("it has bytes that are not text; save the file as UTF-8");
         }
-        return quotes == 0 ? text : text.replace("\"\"", "\"");
+        return quotes == 0 && escape == Dialect.NONE ? text : unescaped(text, quotes == 1);
+    }
+
+    /** An escape before an ordinary character stays, as in {@code C:\temp} or {@code \N}. */
+    private String unescaped(String text, boolean quoted) {
+        StringBuilder plain = new StringBuilder(text.length());
+        int at = 0;
+        while (at < text.length()) {
+            char next = at + 1 < text.length() ? text.charAt(at + 1) : ' ';
+            boolean special =
+                    next == quote
+                            || next == escape
+                            || next == delimiter
+                            || next == '\n'
+                            || next == '\r';
+            if (at + 1 < text.length()
+                    && ((text.charAt(at) == escape && special)
+                            || (quoted && text.charAt(at) == quote && next == quote))) {
+                at++;
+            }
+            plain.append(text.charAt(at++));
+        }
+        return plain.toString();
     }
 
     /** Every field, with one that is not text as a question mark. */

@@ -5,9 +5,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.weir.core.text.BadValue;
 import dev.weir.core.text.Phrase;
 import dev.weir.core.text.ValueParser;
+import dev.weir.format.Converter;
 import dev.weir.format.EventMaker;
+import dev.weir.format.Selection;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -32,20 +35,22 @@ final class FlatJson {
      */
     private record Lead(Phrase text, int[] columns) {}
 
-    private final Map<String, int[]> columnsByName;
+    private final Map<String, Selection.Branch> branches;
     private final ValueParser[] textParsers;
     private final ValueParser[] numberParsers;
 
     /** By position in the previous record. */
     private final @Nullable Lead[] leads = new Lead[MAX_FIELDS];
 
-    FlatJson(
-            Map<String, int[]> columnsByName,
-            ValueParser[] textParsers,
-            ValueParser[] numberParsers) {
-        this.columnsByName = columnsByName;
-        this.textParsers = textParsers;
-        this.numberParsers = numberParsers;
+    FlatJson(Selection wanted) {
+        List<Converter> converters =
+                IntStream.range(0, wanted.layout().fields().size())
+                        .mapToObj(wanted::converter)
+                        .toList();
+        this.branches = wanted.root().children();
+        this.textParsers = converters.stream().map(Converter::texts).toArray(ValueParser[]::new);
+        this.numberParsers =
+                converters.stream().map(Converter::numbers).toArray(ValueParser[]::new);
     }
 
     /** Null if the record is not of this kind. */
@@ -99,9 +104,12 @@ final class FlatJson {
         if (nameEnd < 0 || nameEnd - at > MAX_TOKEN || bytes[nameEnd + 1] != ':') {
             return null;
         }
+        Selection.Branch branch = branches.get(new String(bytes, name, nameEnd - name, UTF_8));
+        if (branch != null && !branch.children().isEmpty()) {
+            return null;
+        }
         return new Lead(
-                new Phrase(bytes, at, nameEnd + 2),
-                columnsByName.getOrDefault(new String(bytes, name, nameEnd - name, UTF_8), UNUSED));
+                new Phrase(bytes, at, nameEnd + 2), branch == null ? UNUSED : branch.columns());
     }
 
     /** The index after the value, or -1. */

@@ -6,6 +6,7 @@ import dev.weir.core.text.BadValue;
 import dev.weir.core.text.FormatHints;
 import dev.weir.format.JsonText;
 import dev.weir.format.Layout;
+import dev.weir.format.Selection;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
@@ -31,7 +32,7 @@ public record Items(@Nullable Layout layout, boolean whole) implements Serializa
             return list ->
                     ((List<?>) list).stream().map(item -> new @Nullable Object[] {item}).toList();
         }
-        JsonDecoder decoder = new JsonDecoder(layout, new FormatHints(false));
+        JsonDecoder decoder = new JsonDecoder(new Selection(layout, new FormatHints(false)));
         return array -> {
             List<@Nullable Object[]> items = new ArrayList<>();
             for (String item : JsonText.items((String) array)) {

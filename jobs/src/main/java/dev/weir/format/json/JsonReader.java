@@ -1,13 +1,21 @@
 package dev.weir.format.json;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.weir.core.row.Event;
 import dev.weir.core.text.BadValue;
 import dev.weir.core.text.FormatHints;
 import dev.weir.format.ByteWindow;
+import dev.weir.format.Carrier;
+import dev.weir.format.Decoder;
 import dev.weir.format.EventMaker;
-import dev.weir.format.Layout;
 import dev.weir.format.RecordReader;
+import dev.weir.format.Selection;
+import dev.weir.format.Unpacker;
 import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.List;
+import java.util.Queue;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a JSON file's records. */
@@ -15,41 +23,79 @@ public final class JsonReader implements RecordReader {
 
     private final ByteWindow window;
     private final EventMaker events;
+    private final Carrier file;
     private final JsonSplitter splitter;
-    private final JsonDecoder decoder;
+    private final FormatHints hints = new FormatHints(false);
+    private final Unpacker unpacker;
 
-    public JsonReader(ByteWindow window, Layout layout, EventMaker events) throws IOException {
+    /** The rest of the batch at the start of the window, which moves on when all are given. */
+    private final Queue<Event> batch = new ArrayDeque<>();
+
+    private int given;
+
+    public JsonReader(ByteWindow window, EventMaker events, Carrier file) throws IOException {
         this.window = window;
         this.events = events;
+        this.file = file;
         boolean byLine = JsonSplitter.hasLines(window);
         splitter = new JsonSplitter(window, byLine);
-        FormatHints hints = new FormatHints(false);
-        decoder = new JsonDecoder(layout, hints);
+        unpacker = new Unpacker(events.slots(), new JsonEncoding(), hints);
+        JsonDecoder learner = new JsonDecoder(new Selection(events.slots().values(), hints));
         ByteWindow head = window.head();
-        JsonSplitter sample = new JsonSplitter(head, byLine);
-        while (sample.split()) {
-            decoder.observe(head.bytes(), head.start(), head.start() + sample.length(), hints);
-            sample.consume();
+        for (JsonSplitter sample = new JsonSplitter(head, byLine);
+                sample.split();
+                sample.consume()) {
+            for (Decoder.Range record :
+                    records(learner, head.bytes(), head.start(), head.start() + sample.length())) {
+                learner.observe(head.bytes(), record.start(), record.end(), hints);
+            }
+        }
+    }
+
+    private static List<Decoder.Range> records(Decoder decoder, byte[] bytes, int start, int end) {
+        List<Decoder.Range> whole = List.of(new Decoder.Range(start, end));
+        try {
+            return requireNonNullElse(decoder.split(bytes, start, end), whole);
+        } catch (BadValue e) {
+            return whole;
         }
     }
 
     @Override
     public @Nullable Event next() throws IOException {
-        if (!splitter.split()) {
-            return window.endOfFile(events);
+        if (batch.isEmpty()) {
+            if (!splitter.split()) {
+                return window.endOfFile(events);
+            }
+            try {
+                unpacker.unpack(
+                        events,
+                        window.line(),
+                        file,
+                        window.bytes(),
+                        window.start(),
+                        window.start() + splitter.length(),
+                        batch);
+            } catch (BadValue e) {
+                throw new IllegalStateException("JSON needs no server", e);
+            }
         }
-        byte[] bytes = window.bytes();
-        int start = window.start();
-        int end = start + splitter.length();
-        Event event;
-        try {
-            event =
-                    events.row(
-                            window.line(), decoder.decode(bytes, start, end), 0, bytes, start, end);
-        } catch (BadValue e) {
-            event = events.rejected(window.line(), e.reason(), bytes, start, end);
+        Event event = batch.remove();
+        given++;
+        if (batch.isEmpty()) {
+            splitter.consume();
+            given = 0;
         }
-        splitter.consume();
         return event;
+    }
+
+    @Override
+    public int givenOfBatch() {
+        return given;
+    }
+
+    @Override
+    public FormatHints hints() {
+        return hints;
     }
 }

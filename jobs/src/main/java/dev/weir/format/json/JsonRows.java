@@ -12,6 +12,8 @@ import com.fasterxml.jackson.core.util.ByteArrayBuilder;
 import dev.weir.core.row.Schema;
 import dev.weir.core.row.Type;
 import dev.weir.core.row.Values;
+import dev.weir.format.Encoder;
+import dev.weir.format.JsonText;
 import dev.weir.format.RowWriter;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -20,14 +22,16 @@ import java.io.UncheckedIOException;
 import java.math.BigDecimal;
 import java.time.ZoneId;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Rows as JSON objects: times in ISO 8601 with the job's offset, decimals with their scale. Not
  * thread-safe.
  */
-public final class JsonRows {
+public final class JsonRows implements Encoder {
+
+    public static final Encoder.Factory ENCODERS =
+            (columns, zone, subject) -> new JsonRows(columns, zone);
 
     private static final JsonFactory JSON =
             new JsonFactoryBuilder()
@@ -70,6 +74,7 @@ public final class JsonRows {
         };
     }
 
+    @Override
     public byte[] bytes(@Nullable Object[] row) {
         try {
             if (toBuffer == null) {
@@ -96,7 +101,10 @@ public final class JsonRows {
     /** Maps, lists, texts, numbers and booleans as JSON. */
     public static String tree(Object tree, boolean pretty) {
         return new String(
-                render(json -> writeTree(pretty ? json.useDefaultPrettyPrinter() : json, tree)),
+                render(
+                        json ->
+                                JsonText.write(
+                                        tree, pretty ? json.useDefaultPrettyPrinter() : json)),
                 UTF_8);
     }
 
@@ -148,25 +156,6 @@ public final class JsonRows {
                 json.writeEndArray();
             }
             default -> json.writeString(Values.text(value, type, zone));
-        }
-    }
-
-    private static void writeTree(JsonGenerator json, @Nullable Object tree) throws IOException {
-        if (tree instanceof Map<?, ?> map) {
-            json.writeStartObject();
-            for (Map.Entry<?, ?> entry : map.entrySet()) {
-                json.writeFieldName(entry.getKey().toString());
-                writeTree(json, entry.getValue());
-            }
-            json.writeEndObject();
-        } else if (tree instanceof List<?> list) {
-            json.writeStartArray();
-            for (Object item : list) {
-                writeTree(json, item);
-            }
-            json.writeEndArray();
-        } else {
-            json.writeObject(tree);
         }
     }
 }

@@ -11,6 +11,8 @@ import java.util.Map;
  * @param inputs each with its columns, in order
  * @param steps the accounts that follow a step with state, or a fork
  * @param outputs the written streams other than {@code results}
+ * @param live whether the job never ends, so that a warning cannot wait for its summary
  */
-public record ChartOfAccounts(Map<String, Schema> inputs, List<String> steps, List<String> outputs)
+public record ChartOfAccounts(
+        Map<String, Schema> inputs, List<String> steps, List<String> outputs, boolean live)
         implements Serializable {}

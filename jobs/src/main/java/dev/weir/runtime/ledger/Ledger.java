@@ -113,7 +113,10 @@ public final class Ledger extends AbstractStreamOperator<Event>
     @Override
     public void processElement(StreamRecord<Notice> record) {
         if (record.getValue() instanceof Notice.Count count) {
-            counts.merge(count.name(), count.amount(), Long::sum);
+            boolean first = counts.merge(count.name(), count.amount(), Long::sum) == count.amount();
+            if (first && chart.live() && count.name().startsWith(Summary.WARNING)) {
+                observer.get().onWarning(count.name().substring(Summary.WARNING.length()));
+            }
         } else if (record.getValue() instanceof Notice.Late late) {
             output.collect(report(late.values()));
         } else if (record.getValue() instanceof Notice.Rejected rejected) {

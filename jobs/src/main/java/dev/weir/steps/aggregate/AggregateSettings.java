@@ -19,10 +19,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * A step's {@code aggregates}.
  *
+ * @param columns those of a row with its arguments
  * @param arguments adds their expressions after the row's columns; null if they have none
  */
 public record AggregateSettings(
-        Aggregates aggregates, @Nullable RowFunction arguments, String signature) {
+        Aggregates aggregates, Schema columns, @Nullable RowFunction arguments, String signature) {
     /** An argument with a filter is an expression that is null where the filter is not met. */
     private static final class Expressions extends AggregateCall.Arguments {
         private final Schema rows;
@@ -85,6 +86,7 @@ public record AggregateSettings(
         int width = columns.schema().size();
         return new AggregateSettings(
                 new Aggregates(aggregates, rows.timing().timed()),
+                columns.schema(),
                 columns.added.isEmpty()
                         ? null
                         : new RowFunction(

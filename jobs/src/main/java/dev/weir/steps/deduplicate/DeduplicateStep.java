@@ -36,7 +36,7 @@ public record DeduplicateStep(StreamType type, DeduplicateRule rule) implements 
 
     @Override
     public Set<Trait> traits() {
-        return Set.of(Trait.NEEDS_ORDER);
+        return Set.of(Trait.NEEDS_ORDER, Trait.MATCHES_KEYS);
     }
 
     @Override

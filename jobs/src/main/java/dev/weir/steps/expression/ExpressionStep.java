@@ -80,6 +80,7 @@ public record ExpressionStep(String name, StreamType type, RowFunction function)
         }
         for (Value entry : step.entries()) {
             Schema before = new Schema(row.columns);
+            warnOfTime(entry, scope);
             int target =
                     row.fill(
                             before.indexOf(entry.name()),
@@ -110,6 +111,7 @@ public record ExpressionStep(String name, StreamType type, RowFunction function)
                                 ? columnNamedBy(entry.text(), rows.schema())
                                 : entry.column(rows.schema());
                 if (column < 0) {
+                    warnOfTime(entry, scope);
                     column =
                             row.fill(
                                     -1,
@@ -134,6 +136,13 @@ public record ExpressionStep(String name, StreamType type, RowFunction function)
                         "select",
                         rows.reshaped(selected, key, !row.expressions.isEmpty()),
                         row.function(kept.stream().mapToInt(column -> column).toArray()));
+    }
+
+    private static void warnOfTime(Value entry, Scope scope) {
+        if (scope.isTimeColumn(entry.name())) {
+            entry.warn(
+                    "this replaces the column, but event time stays as it was read, and windows and joins go by that; to correct it, give the input's column a format or a time-zone");
+        }
     }
 
     private static int columnNamedBy(String expression, Schema rows) {

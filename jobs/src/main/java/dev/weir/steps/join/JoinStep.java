@@ -14,6 +14,7 @@ import dev.weir.jobfile.Value;
 import dev.weir.plan.KeyPairs;
 import dev.weir.plan.KeyedStep;
 import dev.weir.plan.Scope;
+import dev.weir.plan.Step;
 import dev.weir.plan.StreamType;
 import dev.weir.plan.Timing;
 import dev.weir.table.Compiler;
@@ -42,8 +43,11 @@ public record JoinStep(
 
     private static final List<String> TIMES = List.of("left", "latest");
 
-    public static @Nullable JoinStep parse(Value step, Scope scope) {
+    public static @Nullable Step parse(Value step, Scope scope) {
         step.allow(KEYS);
+        if (scope.rows().kind() == StreamType.Kind.TABLE && !step.get("between").isPresent()) {
+            return TableJoinStep.parse(step, scope);
+        }
         StreamType left = scope.timedEvents(step);
         Scope.Other other =
                 scope.timedEventsOf(step.require("with", "name the other input or stream"));
@@ -111,7 +115,7 @@ public record JoinStep(
         Value between =
                 step.require(
                         "between",
-                        "give the least and greatest time from a row to its partner, as in [0 s, 5 min]");
+                        "give the least and greatest time from a row to its partner, as in [0 s, 5 min]; only tables are joined without, and lookup adds a table's columns to events");
         long lateness = step.get("allowed-lateness").duration(0);
         List<Value> ends = between.items();
         if (ends.size() != 2) {
@@ -140,7 +144,7 @@ public record JoinStep(
 
     @Override
     public Set<Trait> traits() {
-        return Set.of(Trait.DERIVES_ROWS, Trait.FINDS_LATE_ROWS);
+        return Set.of(Trait.DERIVES_ROWS, Trait.FINDS_LATE_ROWS, Trait.MATCHES_KEYS);
     }
 
     @Override

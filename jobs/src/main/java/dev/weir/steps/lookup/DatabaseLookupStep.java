@@ -2,6 +2,7 @@ package dev.weir.steps.lookup;
 
 import dev.weir.connector.jdbc.CacheSettings;
 import dev.weir.connector.jdbc.TableQuery;
+import dev.weir.core.row.Schema;
 import dev.weir.plan.Step;
 import dev.weir.plan.StreamType;
 import java.util.List;
@@ -24,7 +25,12 @@ public record DatabaseLookupStep(Lookup lookup, TableQuery query, CacheSettings 
 
     @Override
     public Set<Trait> traits() {
-        return Set.of(Trait.REJECTS_ROWS);
+        return Set.of(Trait.REJECTS_ROWS, Trait.MATCHES_KEYS);
+    }
+
+    @Override
+    public Schema key() {
+        return lookup.key();
     }
 
     @Override

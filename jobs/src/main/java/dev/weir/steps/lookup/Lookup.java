@@ -67,7 +67,10 @@ public record Lookup(
                                 table.schema(),
                                 input == null && versioned ? "the stream's" : column),
                         table,
-                        topic != null);
+                        topic != null
+                                || (table.kind() == StreamType.Kind.TABLE
+                                        && !table.timing().bounded()
+                                        && scope.otherFollowsTables()));
         lookup.check(name, step.get("key"));
         return lookup;
     }

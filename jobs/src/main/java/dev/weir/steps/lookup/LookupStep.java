@@ -93,7 +93,7 @@ public record LookupStep(Lookup lookup, StreamType table, boolean topic) impleme
 
     @Override
     public Set<Trait> traits() {
-        Set<Trait> traits = EnumSet.noneOf(Trait.class);
+        Set<Trait> traits = EnumSet.of(Trait.MATCHES_KEYS);
         if (lookup.enrichment().required()) {
             traits.add(Trait.REJECTS_ROWS);
         }

@@ -35,8 +35,11 @@ public record RunningStep(
     public static final List<String> KEYS =
             List.of("key", "aggregates", "keep", "ttl", "emit-every", "order");
 
-    public static RunningStep parse(Value step, Scope scope) {
+    public static Step parse(Value step, Scope scope) {
         step.allow(KEYS);
+        if (scope.rows().kind() == StreamType.Kind.TABLE) {
+            return TableTotalsStep.parse(step, scope);
+        }
         StreamType rows = scope.events(step);
         int[] key = step.get("key").columns(rows.schema());
         int[] keep = step.get("keep").columns(rows.schema());

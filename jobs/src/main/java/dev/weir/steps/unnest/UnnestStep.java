@@ -7,7 +7,7 @@ import dev.weir.format.Field;
 import dev.weir.format.Layout;
 import dev.weir.format.json.Items;
 import dev.weir.jobfile.Value;
-import dev.weir.plan.InputParser;
+import dev.weir.plan.ColumnParser;
 import dev.weir.plan.Scope;
 import dev.weir.plan.Step;
 import dev.weir.plan.StreamType;
@@ -47,8 +47,8 @@ public record UnnestStep(int column, Items items, StreamType type) implements St
                         : step.get("columns").entries().stream()
                                 .map(
                                         entry ->
-                                                InputParser.field(
-                                                        entry, entry.name(), true, scope.zone()))
+                                                ColumnParser.simple(
+                                                        entry, entry.name(), scope.zone()))
                                 .toList();
         if (step.problems().count() > problems) {
             return null;
@@ -71,7 +71,7 @@ public record UnnestStep(int column, Items items, StreamType type) implements St
             whole.fail("give one name and its type, as in {score: INT}");
         }
         return whole.entries().stream()
-                .map(entry -> InputParser.field(entry, Items.ITEM, true, zone))
+                .map(entry -> ColumnParser.simple(entry, Items.ITEM, zone))
                 .toList();
     }
 

@@ -5,10 +5,13 @@ import dev.weir.core.row.Event;
 import dev.weir.core.row.Type;
 import dev.weir.core.text.BadValue;
 import dev.weir.format.ByteWindow;
+import dev.weir.format.Dialect;
+import dev.weir.format.Envelope;
 import dev.weir.format.EventMaker;
 import dev.weir.format.Field;
 import dev.weir.format.Layout;
 import dev.weir.format.RecordReader;
+import dev.weir.format.Slots;
 import dev.weir.format.csv.CsvHeader;
 import dev.weir.format.json.JsonPaths;
 import java.io.IOException;
@@ -48,7 +51,7 @@ public record Sample(
             if (format == Format.JSON) {
                 JsonPaths.of(window).forEach(path -> names.put(path, path.replace('.', '_')));
             } else {
-                found = CsvHeader.find(window, List.of(), true);
+                found = CsvHeader.find(window, List.of(), Dialect.usual(true));
             }
         }
         boolean header = found == null || found.cells().stream().noneMatch(Sample::isValue);
@@ -72,7 +75,13 @@ public record Sample(
                                                 name.getKey(), name.getValue(), new ArrayList<>()))
                         .toList();
         if (!columns.isEmpty()) {
-            fill(columns, file, format, header);
+            fill(
+                    columns,
+                    file,
+                    format,
+                    found == null
+                            ? Dialect.usual(true)
+                            : Dialect.usual(header).with(found.delimiter(), '"'));
         }
         return new Sample(
                 format,
@@ -88,15 +97,17 @@ public record Sample(
         return cell.strip().matches("-?\\d+[.,]\\d+|\\d{9,}|\\d+[-/.]\\d+[-/.]\\d+[T ]\\d.*");
     }
 
-    private static void fill(List<Observed> columns, Path file, Format format, boolean header)
+    private static void fill(List<Observed> columns, Path file, Format format, Dialect dialect)
             throws IOException, BadValue {
         List<Field> fields =
                 columns.stream()
                         .map(column -> new Field(column.name, Type.STRING, column.from, null))
                         .toList();
-        Layout layout = new Layout(fields, Layout.NO_TIME, ZoneOffset.UTC, 0, header);
+        Layout layout =
+                new Layout(fields, Layout.NO_TIME, ZoneOffset.UTC, 0, dialect, Envelope.NONE, null);
         try (ByteWindow window = new ByteWindow(Files.newInputStream(file))) {
-            RecordReader records = format.open(window, layout, new EventMaker(layout, 0, false));
+            RecordReader records =
+                    format.open(window, new EventMaker(new Slots(layout, null), 0, false), "");
             Event event;
             for (int values = 0;
                     values < MAX_VALUES

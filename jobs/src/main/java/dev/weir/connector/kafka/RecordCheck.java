@@ -8,10 +8,14 @@ import dev.weir.core.row.Type;
 import dev.weir.core.text.BadValue;
 import dev.weir.format.OutputSchema;
 import dev.weir.runtime.Delivery;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps a record that is too large from the producer, which would fail on it at every restart. */
-record SizeCheck(Topic topic, Destination.Writing writing) implements Delivery {
+/**
+ * Keeps a record that is too large, or that its format cannot hold, from the producer, which would
+ * fail on it at every restart.
+ */
+record RecordCheck(KafkaDestination destination, Destination.Writing writing) implements Delivery {
 
     /**
      * No row's key and value have more bytes than this for each byte of its weight, apart from
@@ -23,14 +27,22 @@ record SizeCheck(Topic topic, Destination.Writing writing) implements Delivery {
     private static final int BYTES_PER_KEPT_CHARACTER = 40;
 
     @Override
-    public Session open(Outcome outcome) throws BadValue {
+    public Session open(Outcome outcome) throws BadValue, InterruptedException {
         OutputSchema output = writing.output();
-        Records records = new Records(topic.name(), output, writing.zone());
-        RecordLimits limits = RecordLimits.of(topic);
+        Records records = new Records(destination, writing);
+        records.open();
+        RecordLimits limits = RecordLimits.of(destination.topic());
         long limit = limits.lowest();
         long surelyFits = limit / MAX_GROWTH - output.schema().toString().length();
+        Function<Event, @Nullable String> check =
+                row -> {
+                    String unfit = records.problem(row);
+                    return unfit != null || row.weight() < surelyFits
+                            ? unfit
+                            : limits.problem(records.of(row));
+                };
         return row -> {
-            String problem = row.weight() < surelyFits ? null : limits.problem(records.of(row));
+            String problem = check.apply(row);
             if (problem == null) {
                 outcome.pass(row);
             } else if (output.isReport()) {
@@ -39,8 +51,7 @@ record SizeCheck(Topic topic, Destination.Writing writing) implements Delivery {
                 outcome.refuse(row, problem);
                 // The revision before it must not stand in its place.
                 Event tombstone = row.withdrawn(row.values());
-                if (row.change() == Change.UPDATE
-                        && limits.problem(records.of(tombstone)) == null) {
+                if (row.change() == Change.UPDATE && check.apply(tombstone) == null) {
                     outcome.pass(tombstone);
                 }
             }

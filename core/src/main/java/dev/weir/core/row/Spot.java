@@ -1,0 +1,17 @@
+package dev.weir.core.row;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a record's partition and offset leave open.
+ *
+ * @param source the topic or file, where an input has several that are not known beforehand; or ""
+ * @param item its number, from 1, among the records of one line or Kafka value; or 0
+ */
+public record Spot(String source, int item) {
+
+    /** Null if there is nothing to add. */
+    public static @Nullable Spot of(String source, int item) {
+        return source.isEmpty() && item == 0 ? null : new Spot(source, item);
+    }
+}

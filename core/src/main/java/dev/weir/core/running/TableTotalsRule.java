@@ -1,0 +1,218 @@
+package dev.weir.core.running;
+
+import dev.weir.core.aggregate.Accumulator;
+import dev.weir.core.aggregate.Aggregate;
+import dev.weir.core.aggregate.Aggregates;
+import dev.weir.core.aggregate.Retractable;
+import dev.weir.core.row.BytesIn;
+import dev.weir.core.row.BytesOut;
+import dev.weir.core.row.Change;
+import dev.weir.core.row.Event;
+import dev.weir.core.row.Identity;
+import dev.weir.core.row.Key;
+import dev.weir.core.row.Time;
+import dev.weir.core.row.Values;
+import dev.weir.core.rule.KeyContext;
+import dev.weir.core.rule.Page;
+import dev.weir.core.rule.Rule;
+import dev.weir.core.table.RetractRule;
+import java.time.ZoneId;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Aggregates over the rows that stand in a table, from the changes that a {@link RetractRule}
+ * sends. A group leaves when its values change, and is deleted with its last row.
+ *
+ * <p>Rows of 100 and 20, then an update of the first to 80, give the sums 100, 120 and 100.
+ */
+public final class TableTotalsRule implements Rule<Event> {
+
+    private static final long GROUP = 0;
+
+    private static final class Group implements Page {
+        final Accumulator[] scalars;
+        final Multiset[] sets;
+        long rows;
+        long revision;
+        @Nullable Object[] sent = {};
+
+        /** When a change that has not been sent is to leave, or {@link Time#END}. */
+        long sendAt = Time.END;
+
+        Group(Accumulator[] scalars, int sets) {
+            this.scalars = scalars;
+            this.sets = IntStream.range(0, sets).mapToObj(Multiset::new).toArray(Multiset[]::new);
+        }
+
+        @Override
+        public long due() {
+            return sendAt;
+        }
+
+        @Override
+        public long weight() {
+            long weight = 64 + Aggregates.weight(scalars) + Values.weight(sent);
+            for (Multiset set : sets) {
+                weight += set.weight();
+            }
+            return weight;
+        }
+
+        @Override
+        public void write(BytesOut out) {
+            Aggregates.write(scalars, out);
+            Arrays.stream(sets).forEach(set -> set.write(out));
+            out.writeLong(rows);
+            out.writeLong(revision);
+            out.writeValues(sent);
+            out.writeLong(Time.END - sendAt);
+        }
+    }
+
+    private final int[] key;
+    private final Aggregates all;
+    private final Aggregates scalars;
+    private final Aggregates ordered;
+    private final long emitEvery;
+
+    /**
+     * Every aggregate must be one that it {@link #serves}. An {@code emitEvery} of 0 sends each
+     * change.
+     */
+    public TableTotalsRule(int[] key, Aggregates aggregates, long emitEvery) {
+        this.key = key;
+        this.all = aggregates;
+        this.scalars = aggregates.only(aggregate -> !Multiset.serves(aggregate));
+        this.ordered = aggregates.only(Multiset::serves);
+        this.emitEvery = emitEvery;
+    }
+
+    /**
+     * Whether an aggregate can take a row back, at a cost that does not follow its group's size.
+     */
+    public static boolean serves(Aggregate aggregate) {
+        return Multiset.serves(aggregate) || aggregate.create(false) instanceof Retractable;
+    }
+
+    @Override
+    public Key keyOf(Event change) {
+        return Key.of(change, key);
+    }
+
+    @Override
+    public void onInput(Event change, KeyContext context) {
+        context.use(change);
+        Group group =
+                context.get(GROUP) instanceof Group stored
+                        ? stored
+                        : new Group(scalars.create(), ordered.size());
+        if (!change.change().removes()) {
+            group.rows++;
+            scalars.add(group.scalars, change);
+            count(group, change.values(), 1, context);
+        }
+        @Nullable Object[] old = RetractRule.retracted(change);
+        if (old != null) {
+            group.rows--;
+            retract(group, old);
+            count(group, old, -1, context);
+        }
+        long time = Math.max(change.time(), context.stampOf(change));
+        if (emitEvery == 0 || context.ended()) {
+            send(group, context.ended() ? change.time() : time, context);
+        } else {
+            group.sendAt = Math.min(group.sendAt, Time.endOfPeriod(time, emitEvery));
+            context.put(GROUP, group);
+        }
+    }
+
+    private void retract(Group group, @Nullable Object[] row) {
+        for (int i = 0; i < scalars.size(); i++) {
+            int column = scalars.get(i).column();
+            Object value = column == Aggregate.EVERY_ROW ? row : row[column];
+            if (value != null) {
+                ((Retractable) group.scalars[i]).retract(value);
+            }
+        }
+    }
+
+    private void count(Group group, @Nullable Object[] row, int times, KeyContext context) {
+        for (int i = 0; i < ordered.size(); i++) {
+            Object value = row[ordered.get(i).column()];
+            if (value != null) {
+                group.sets[i].add(value, times, context);
+            }
+        }
+    }
+
+    private void send(Group group, long time, KeyContext context) {
+        Identity identity = Identity.of(context.key().values());
+        if (group.rows == 0) {
+            if (group.revision > 0) {
+                context.emit(
+                        Event.changed(
+                                identity, time, group.sent, Change.DELETE, group.revision + 1));
+            }
+            context.remove(GROUP);
+            return;
+        }
+        @Nullable Object[] row = row(group, context);
+        if (!Arrays.equals(row, group.sent)) {
+            group.sent = row;
+            group.revision++;
+            context.emit(
+                    Event.changed(
+                            identity, time, row, Change.upsert(group.revision), group.revision));
+        }
+        group.sendAt = Time.END;
+        context.put(GROUP, group);
+    }
+
+    private @Nullable Object[] row(Group group, KeyContext context) {
+        @Nullable Object[] totals = new Object[scalars.size()];
+        scalars.export(group.scalars, totals, 0, context);
+        @Nullable Object[] row = context.key().startRow(all.size());
+        for (int i = 0, set = 0; i < all.size(); i++) {
+            row[key.length + i] =
+                    Multiset.serves(all.get(i))
+                            ? group.sets[set++].result(all.get(i).function(), context)
+                            : totals[i - set];
+        }
+        return row;
+    }
+
+    @Override
+    public void onDue(long id, Page page, long now, KeyContext context) {
+        send((Group) page, now - 1, context);
+    }
+
+    @Override
+    public Page read(long id, BytesIn in) {
+        if (id != GROUP) {
+            return Multiset.readLeaf(in);
+        }
+        Group group = new Group(scalars.read(in), ordered.size());
+        Arrays.stream(group.sets).forEach(set -> set.read(in));
+        group.rows = in.readLong();
+        group.revision = in.readLong();
+        group.sent = in.readValues();
+        group.sendAt = Time.END - in.readLong();
+        return group;
+    }
+
+    @Override
+    public List<String> describe(long id, Page page, ZoneId zone) {
+        return page instanceof Group group
+                ? List.of(
+                        (scalars.describe(group.scalars, zone)
+                                        + " over "
+                                        + group.rows
+                                        + " rows, revision="
+                                        + group.revision)
+                                .strip())
+                : List.of();
+    }
+}

@@ -1,0 +1,42 @@
+package dev.weir.format;
+
+import dev.weir.core.row.Time;
+import dev.weir.core.text.BadValue;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What comes with the record that is being decoded. */
+public interface Carrier {
+
+    /**
+     * The {@code metadata} of a file's records and of a topic's. A name that ends in a dot starts a
+     * path.
+     */
+    List<String> OF_FILES = List.of("file", "offset");
+
+    List<String> OF_TOPICS =
+            List.of("key", "key.", "headers.", "timestamp", "topic", "partition", "offset");
+
+    /** The name of its file or topic. */
+    String place();
+
+    /** When it was written; {@link Time#NONE} if that is not known. */
+    default long timestamp() {
+        return Time.NONE;
+    }
+
+    /** The last header of a name. */
+    default byte @Nullable [] header(String name) {
+        return null;
+    }
+
+    /** The {@link Slots#keys} of its key; null if it has none. */
+    default @Nullable Object @Nullable [] key() throws BadValue {
+        return null;
+    }
+
+    /** The same of a key that a header holds. */
+    default @Nullable Object @Nullable [] keyIn(String header) throws BadValue {
+        return null;
+    }
+}

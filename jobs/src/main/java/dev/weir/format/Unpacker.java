@@ -1,0 +1,117 @@
+package dev.weir.format;
+
+import dev.weir.core.row.Event;
+import dev.weir.core.row.Spot;
+import dev.weir.core.text.BadValue;
+import dev.weir.core.text.FormatHints;
+import java.util.List;
+import java.util.Queue;
+
+/** Makes the events of a line or a Kafka value, which holds one record or a batch of them. */
+public final class Unpacker {
+
+    private static final String SCHEMA_HEADER = "__value_schema_id";
+
+    private final Decoder decoder;
+    private final Misreading misreading;
+    private final boolean alwaysBatches;
+
+    public Unpacker(Slots slots, Encoding encoding, FormatHints hints) {
+        this.decoder = encoding.decoder(new Selection(slots.values(), hints));
+        this.misreading = new Misreading(slots, encoding);
+        this.alwaysBatches = slots.declared().dialect().records() != null;
+    }
+
+    /**
+     * Adds at least one event.
+     *
+     * @throws BadValue only one that {@link BadValue#isPassing}
+     */
+    public void unpack(
+            EventMaker events,
+            long offset,
+            Carrier carrier,
+            byte[] bytes,
+            int start,
+            int end,
+            Queue<Event> out)
+            throws BadValue {
+        Event single = alwaysBatches ? null : decode(events, offset, carrier, bytes, start, end);
+        List<Decoder.Range> batch;
+        try {
+            // A batch is rare, and never a good record, so only rejections are looked at again.
+            batch =
+                    single == null || single.status() == Event.Status.REJECTED
+                            ? decoder(carrier).split(bytes, start, end)
+                            : null;
+        } catch (BadValue e) {
+            out.add(single != null ? single : rejected(events, offset, e, bytes, start, end));
+            return;
+        }
+        if (batch == null) {
+            out.add(single != null ? single : decode(events, offset, carrier, bytes, start, end));
+        } else if (batch.isEmpty()) {
+            out.add(events.nothing(offset));
+        } else {
+            int item = 0;
+            for (Decoder.Range record : batch) {
+                out.add(
+                        decode(events, offset, carrier, bytes, record.start(), record.end())
+                                .at(new Spot("", ++item)));
+            }
+        }
+    }
+
+    /** The same for a record without a value. Its key stands for its text. */
+    public void tombstone(
+            EventMaker events, long offset, Carrier carrier, byte[] key, Queue<Event> out)
+            throws BadValue {
+        try {
+            out.add(events.of(offset, null, carrier, key, 0, key.length));
+        } catch (BadValue e) {
+            out.add(rejected(events, offset, e, key, 0, key.length));
+        }
+    }
+
+    private Decoder decoder(Carrier carrier) throws BadValue {
+        byte[] header = carrier.header(SCHEMA_HEADER);
+        return header == null ? decoder : decoder.withSchemaHeader(header);
+    }
+
+    private Event decode(
+            EventMaker events, long offset, Carrier carrier, byte[] bytes, int start, int end)
+            throws BadValue {
+        Event event;
+        try {
+            if (end - start > EventMaker.MAX_RECORD_BYTES) {
+                throw new BadValue(EventMaker.TOO_LARGE);
+            }
+            event =
+                    events.of(
+                            offset,
+                            decoder(carrier).decode(bytes, start, end),
+                            carrier,
+                            bytes,
+                            start,
+                            end);
+        } catch (BadValue e) {
+            event = rejected(events, offset, e, bytes, start, end);
+        }
+        String warning = misreading.check(bytes, start, end, carrier.header(SCHEMA_HEADER));
+        if (warning == null) {
+            return event;
+        }
+        return event.status() == Event.Status.REJECTED
+                ? event.rejected(event.reason() + "; " + warning)
+                : event.withWarning(warning);
+    }
+
+    private static Event rejected(
+            EventMaker events, long offset, BadValue cause, byte[] bytes, int start, int end)
+            throws BadValue {
+        if (cause.isPassing()) {
+            throw cause;
+        }
+        return events.rejected(offset, cause.reason(), bytes, start, end);
+    }
+}

@@ -1,0 +1,5 @@
+/** Avro records, in and out. */
+@NullMarked
+package dev.weir.format.avro;
+
+import org.jspecify.annotations.NullMarked;

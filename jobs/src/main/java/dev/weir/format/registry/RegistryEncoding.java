@@ -1,0 +1,37 @@
+package dev.weir.format.registry;
+
+import dev.weir.core.text.BadValue;
+import dev.weir.format.Decoder;
+import dev.weir.format.Encoding;
+import dev.weir.format.Selection;
+import dev.weir.format.json.JsonEncoding;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Records that name their schemas, of which old and new may mix.
+ *
+ * @param format what those must be; null for any
+ */
+public record RegistryEncoding(Registry registry, @Nullable String format) implements Encoding {
+
+    @Override
+    public Decoder decoder(Selection wanted) {
+        return new FramedDecoder(
+                new Schemas(registry),
+                wanted,
+                format,
+                format == null || format.equals("json")
+                        ? new JsonEncoding().decoder(wanted)
+                        : null);
+    }
+
+    @Override
+    public Decoder keyDecoder(Selection wanted, Decoder text) {
+        return new FramedDecoder(new Schemas(registry), wanted, null, text);
+    }
+
+    @Override
+    public void probe() throws BadValue {
+        registry.probe();
+    }
+}

@@ -1,0 +1,128 @@
+package dev.weir.plan;
+
+import dev.weir.core.row.Type;
+import dev.weir.core.text.BadValue;
+import dev.weir.core.text.FormatHints;
+import dev.weir.core.text.Names;
+import dev.weir.core.text.ValueParser;
+import dev.weir.format.Field;
+import dev.weir.jobfile.Value;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Reads {@code name: TYPE}, or {@code name: {type, from, ...}}. */
+public final class ColumnParser {
+    public static final List<String> KEYS =
+            List.of("type", "from", "format", "time-zone", "metadata");
+
+    private static final List<String> TYPES =
+            List.of(
+                    "STRING",
+                    "BOOLEAN",
+                    "INT",
+                    "BIGINT",
+                    "DOUBLE",
+                    "DECIMAL(p,s)",
+                    "DATE",
+                    "TIMESTAMP",
+                    "JSON");
+    private static final Pattern DECIMAL =
+            Pattern.compile("DECIMAL *\\( *(\\d{1,4}) *(?:, *(\\d{1,4}) *)?\\)");
+
+    private ColumnParser() {}
+
+    /** A column that is one value of an item or of a database's row. */
+    public static Field simple(Value column, String defaultFrom, ZoneId zone) {
+        Field field = parse(column, defaultFrom, List.of(), zone);
+        if (field.paths().size() > 1) {
+            column.get("from").fail("give one name here, and join several with compute");
+        }
+        return field;
+    }
+
+    /** {@code metadata} has the names that its input offers, as {@link Carrier} lists them. */
+    static Field parse(Value column, String defaultFrom, List<String> metadata, ZoneId zone) {
+        Type type =
+                type(
+                        column.isMap()
+                                ? column.allow(KEYS)
+                                        .require("type", "write one of " + String.join(", ", TYPES))
+                                : column);
+        List<String> from = column.get("from").items().stream().map(Value::text).toList();
+        Value carried = column.get("metadata");
+        Value ownZone = column.get("time-zone");
+        if (carried.isPresent()) {
+            checkMetadata(carried, metadata, column.get("from"));
+        }
+        if (ownZone.isPresent() && !type.isTime()) {
+            ownZone.fail("only a TIMESTAMP or a DATE has one");
+        }
+        Field field =
+                new Field(
+                        column.name(),
+                        type,
+                        carried.isGood()
+                                ? List.of(carried.text())
+                                : from.isEmpty() ? List.of(defaultFrom) : from,
+                        column.get("format").textOrNull(),
+                        ownZone.isPresent() ? PipelineParser.zone(ownZone) : null,
+                        carried.isGood() ? Field.Source.METADATA : Field.Source.RECORD);
+        try {
+            ValueParser.of(type, field.format(), zone, new FormatHints(false));
+        } catch (BadValue e) {
+            column.get("format").fail(e.reason());
+        }
+        return field;
+    }
+
+    private static void checkMetadata(Value carried, List<String> offered, Value from) {
+        String name = carried.text();
+        if (from.isPresent()) {
+            carried.fail("a column has either from or metadata");
+        } else if (offered.isEmpty()) {
+            carried.fail("only the records of a file or a topic have any");
+        } else if (offered.stream()
+                .noneMatch(
+                        known ->
+                                known.endsWith(".")
+                                        ? name.startsWith(known) && !name.equals(known)
+                                        : name.equals(known))) {
+            carried.fail(
+                    Names.unknown(
+                            "metadata",
+                            name,
+                            offered.stream()
+                                    .map(known -> known.endsWith(".") ? known + "NAME" : known)
+                                    .toList()));
+        }
+    }
+
+    private static Type type(Value value) {
+        String text = value.text().strip().toUpperCase(Locale.ROOT);
+        Matcher decimal = DECIMAL.matcher(text);
+        if (decimal.matches()) {
+            int precision = Integer.parseInt(decimal.group(1));
+            int scale = decimal.group(2) == null ? 0 : Integer.parseInt(decimal.group(2));
+            if (precision < 1 || precision > Type.MAX_PRECISION || scale > precision) {
+                value.fail(
+                        "a DECIMAL has 1 to "
+                                + Type.MAX_PRECISION
+                                + " digits, and no more than that after the point");
+                return Type.DOUBLE;
+            }
+            return Type.decimal(precision, scale);
+        }
+        if (TYPES.contains(text)) {
+            return new Type(Type.Kind.valueOf(text), 0, 0, null);
+        }
+        value.fail(
+                text.startsWith("DECIMAL")
+                        ? "give its digits in all and after the point, as in DECIMAL(12,2)"
+                        : Names.unknown("type", value.text(), TYPES));
+        // The stand-in that the most steps accept, so that this mistake causes no others.
+        return Type.DOUBLE;
+    }
+}

@@ -1,0 +1,164 @@
+package dev.weir.plan;
+
+import dev.weir.connector.file.FileList;
+import dev.weir.core.text.BadValue;
+import dev.weir.format.Encoder;
+import dev.weir.format.Encoding;
+import dev.weir.format.Unicode;
+import dev.weir.format.avro.AvroEncoding;
+import dev.weir.format.json.JsonEncoding;
+import dev.weir.format.json.JsonRows;
+import dev.weir.format.protobuf.ProtoFiles;
+import dev.weir.format.protobuf.ProtobufEncoding;
+import dev.weir.format.registry.RegisteredAvro;
+import dev.weir.format.registry.Registry;
+import dev.weir.format.registry.RegistryEncoding;
+import dev.weir.jobfile.Value;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads how a topic's records are written: {@code format}, and {@code registry} or {@code schema}.
+ */
+public record EncodingParser(Path jobFolder, Reach reach) {
+    public static final List<String> REGISTRY_KEYS =
+            List.of("url", "user", "password", "ca-certificate");
+
+    private static final int MAX_FILE_BYTES = 16 << 20;
+
+    Encoding ofInput(Value input) {
+        Value format = input.get("format");
+        Value schema = input.get("schema");
+        String stated =
+                format.isPresent()
+                        ? format.choice("format of a topic", List.of("json", "avro", "protobuf"))
+                        : null;
+        if (input.get("message").isPresent()
+                && !(schema.isPresent() && "protobuf".equals(stated))) {
+            input.get("message")
+                    .fail(
+                            "it goes with format: protobuf and a schema; a registry's records name their own");
+        }
+        if (input.get("registry").isPresent()) {
+            if (schema.isPresent()) {
+                schema.fail("give either registry or schema");
+            }
+            return registered(input.get("registry"), stated);
+        }
+        if (stated == null || stated.equals("json")) {
+            if (schema.isPresent()) {
+                schema.fail("say what it is, with format: avro or format: protobuf");
+            }
+        } else if (!schema.isPresent()) {
+            format.fail(
+                    "give registry: {url: ...}, or for records that name no schema, schema: FILE");
+        } else if (format.isGood()) {
+            try {
+                return local(
+                        stated,
+                        FileList.resolve(schema, jobFolder),
+                        input.get("message").textOrNull());
+            } catch (BadValue e) {
+                schema.fail(e);
+            }
+        }
+        return new JsonEncoding();
+    }
+
+    private Encoding registered(Value settings, @Nullable String format) {
+        Registry registry = registry(settings);
+        Encoding encoding =
+                registry == null ? new JsonEncoding() : new RegistryEncoding(registry, format);
+        try {
+            if (reach == Reach.SERVERS) {
+                encoding.probe();
+            }
+        } catch (BadValue e) {
+            settings.fail(e);
+        }
+        return encoding;
+    }
+
+    private static Encoding local(String format, Path file, @Nullable String message)
+            throws BadValue {
+        byte[] bytes = read(file);
+        if (format.equals("avro")) {
+            return AvroEncoding.of(List.of(Unicode.text(bytes)));
+        }
+        ProtoFiles.Imports beside =
+                name ->
+                        Files.isRegularFile(file.resolveSibling(name))
+                                ? Unicode.text(read(file.resolveSibling(name)))
+                                : null;
+        return ProtobufEncoding.named(
+                file.toString().endsWith(".proto")
+                        ? ProtoFiles.descriptorSet(Unicode.text(bytes), beside)
+                        : bytes,
+                message);
+    }
+
+    Encoder.Factory ofOutput(Value output) {
+        if (!output.get("format")
+                .orElse("json")
+                .choice("format of a topic's output", List.of("json", "avro"))
+                .equals("avro")) {
+            if (output.get("registry").isPresent()) {
+                output.get("registry").fail("it goes with format: avro");
+            }
+            return JsonRows.ENCODERS;
+        }
+        Value settings =
+                output.require(
+                        "registry", "Avro's readers need its schema; write registry: {url: ...}");
+        Registry registry = settings.isPresent() ? registry(settings) : null;
+        return registry == null ? JsonRows.ENCODERS : new RegisteredAvro(registry);
+    }
+
+    /** Null if it is wrong. */
+    private @Nullable Registry registry(Value settings) {
+        int problems = settings.problems().count();
+        String url =
+                settings.allow(REGISTRY_KEYS)
+                        .require("url", "write its address, as in https://registry:8081")
+                        .text();
+        Value user = settings.get("user");
+        Value certificate = settings.get("ca-certificate");
+        if (settings.get("password").isPresent() && !user.isPresent()) {
+            settings.require("user", "a password goes with one");
+        }
+        try {
+            return settings.problems().count() > problems
+                    ? null
+                    : Registry.of(
+                            url,
+                            user.isPresent()
+                                    ? user.text() + ":" + settings.get("password").text("")
+                                    : null,
+                            certificate.isPresent()
+                                    ? Unicode.text(read(FileList.resolve(certificate, jobFolder)))
+                                    : null);
+        } catch (BadValue e) {
+            settings.fail(e);
+            return null;
+        }
+    }
+
+    private static byte[] read(Path file) throws BadValue {
+        try {
+            if (Files.size(file) > MAX_FILE_BYTES) {
+                throw new BadValue(
+                        file + " is larger than the limit of 16 MiB; is it the right file?");
+            }
+            return Files.readAllBytes(file);
+        } catch (IOException e) {
+            throw new BadValue(
+                    e instanceof NoSuchFileException
+                            ? "there is no file " + file
+                            : file + " cannot be read: " + e.getMessage());
+        }
+    }
+}
