@@ -22,6 +22,7 @@
     <module>testkit</module>
     <module>udf</module>
     <module>jobs</module>
+    <module>parquet</module>
     <module>dist</module>
     <module>bench</module>
   </modules>
@@ -34,6 +35,7 @@
     <flink.kafka.version>5.0.0-2.2</flink.kafka.version>
     <kafka.version>4.2.0</kafka.version>
     <avro.version>1.12.2</avro.version>
+    <parquet.floor.version>2.3</parquet.floor.version>
     <!-- Tests are short: the optimising compiler would only compete with them for cores. -->
     <argLine>-Xmx2g -XX:+UseSerialGC -XX:TieredStopAtLevel=1 --add-opens=java.base/java.util=ALL-UNNAMED --add-opens=java.base/java.lang=ALL-UNNAMED</argLine>
   </properties>

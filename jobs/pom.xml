@@ -65,6 +65,34 @@
       </exclusions>
     </dependency>
     <dependency>
+      <!-- Parquet with stand-ins for Hadoop's classes. It is shipped as weir-parquet.jar. -->
+      <groupId>blue.strategic.parquet</groupId>
+      <artifactId>parquet-floor</artifactId>
+      <version>${parquet.floor.version}</version>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>org.xerial.snappy</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>com.github.luben</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <!-- Kafka's client needs these two as well. -->
+      <groupId>org.xerial.snappy</groupId>
+      <artifactId>snappy-java</artifactId>
+      <version>1.1.10.7</version>
+    </dependency>
+    <dependency>
+      <groupId>com.github.luben</groupId>
+      <artifactId>zstd-jni</artifactId>
+      <version>1.5.6-10</version>
+    </dependency>
+    <dependency>
       <groupId>commons-io</groupId>
       <artifactId>commons-io</artifactId>
       <version>2.15.1</version>
@@ -251,6 +279,15 @@
                 <relocation>
                   <pattern>org.apache.flink.streaming.connectors.kafka</pattern>
                   <shadedPattern>dev.weir.shaded.streaming.connectors.kafka</shadedPattern>
+                </relocation>
+                <!-- As in weir-parquet.jar. -->
+                <relocation>
+                  <pattern>org.apache.parquet</pattern>
+                  <shadedPattern>dev.weir.shaded.parquet</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.apache.hadoop</pattern>
+                  <shadedPattern>dev.weir.shaded.hadoop</shadedPattern>
                 </relocation>
               </relocations>
               <transformers>

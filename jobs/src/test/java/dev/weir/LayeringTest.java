@@ -27,6 +27,7 @@ class LayeringTest {
                     "EmbeddedFlink",
                     "ClusterMain",
                     "StoredCheckpoint",
+                    "FileSystems",
                     "SourceState",
                     "AuditedSink",
                     "AuditedCommitter",
@@ -112,6 +113,8 @@ class LayeringTest {
         Map.of(
                         "org.snakeyaml..",
                         "dev.weir.jobfile",
+                        "org.apache.parquet..",
+                        "dev.weir.format.parquet",
                         "picocli..",
                         "dev.weir.cli",
                         "com.fasterxml..",

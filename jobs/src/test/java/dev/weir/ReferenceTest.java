@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.connector.jdbc.CacheSettings;
 import dev.weir.connector.jdbc.SqlTable;
+import dev.weir.connector.kafka.History;
 import dev.weir.connector.kafka.KafkaDestination;
 import dev.weir.connector.kafka.KafkaFeed;
 import dev.weir.jobfile.JobFile;
@@ -53,6 +54,7 @@ class ReferenceTest {
                                 KafkaDestination.KEYS,
                                 "cache",
                                 CacheSettings.KEYS));
+        blocks.put("history", History.KEYS);
         Steps.KINDS.stream()
                 .filter(kind -> !kind.keys().isEmpty())
                 .forEach(kind -> blocks.put(kind.name(), kind.keys()));

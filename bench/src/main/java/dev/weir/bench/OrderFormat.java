@@ -3,17 +3,16 @@ package dev.weir.bench;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.connector.file.Format;
 import dev.weir.core.row.Event;
 import dev.weir.core.row.Time;
 import dev.weir.core.row.Type;
-import dev.weir.core.text.BadValue;
 import dev.weir.format.ByteWindow;
 import dev.weir.format.EventMaker;
 import dev.weir.format.Field;
 import dev.weir.format.Layout;
 import dev.weir.format.RecordReader;
 import dev.weir.format.Slots;
+import dev.weir.format.json.JsonReader;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
@@ -81,25 +80,21 @@ final class OrderFormat extends SimpleStreamFormat<Order> {
     }
 
     private static Orders weirs(InputStream stream) throws IOException {
-        try {
-            RecordReader records =
-                    Format.JSON.open(
-                            new ByteWindow(stream),
-                            new EventMaker(new Slots(LAYOUT, null), 0, false),
-                            "");
-            return () -> {
-                Event row = records.next();
-                return row == null
-                        ? null
-                        : Order.of(
-                                (Long) requireNonNull(row.value(0)),
-                                (Long) requireNonNull(row.value(1)),
-                                (BigDecimal) requireNonNull(row.value(2)),
-                                row.time());
-            };
-        } catch (BadValue e) {
-            throw new IOException(e);
-        }
+        RecordReader records =
+                new JsonReader(
+                        new ByteWindow(stream),
+                        new EventMaker(new Slots(LAYOUT, null), 0, false),
+                        () -> "");
+        return () -> {
+            Event row = records.next();
+            return row == null
+                    ? null
+                    : Order.of(
+                            (Long) requireNonNull(row.value(0)),
+                            (Long) requireNonNull(row.value(1)),
+                            (BigDecimal) requireNonNull(row.value(2)),
+                            row.time());
+        };
     }
 
     @Override

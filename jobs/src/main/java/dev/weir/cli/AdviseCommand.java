@@ -56,6 +56,7 @@ final class AdviseCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws Exception {
+        job.loadFileSystems();
         Pipeline stated = job.planWithoutDestinations(Map.of(), Reach.FILES);
         if (Advisor.timedInputs(stated).isEmpty()) {
             throw new JobFileException(

@@ -34,6 +34,7 @@ final class CheckCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
+        job.loadFileSystems();
         Pipeline plan = job.plan(connect ? Reach.SERVERS : Reach.FILES);
         PrintWriter out = spec.commandLine().getOut();
         Review.of(plan)

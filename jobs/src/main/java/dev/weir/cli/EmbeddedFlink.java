@@ -4,10 +4,9 @@ import dev.weir.compose.Composer;
 import dev.weir.compose.FlinkOptions;
 import dev.weir.compose.Translators;
 import dev.weir.connector.Destination;
-import dev.weir.connector.file.FileFeed;
+import dev.weir.connector.file.Location;
 import dev.weir.plan.Pipeline;
 import dev.weir.runtime.ledger.Observer;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -16,12 +15,14 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.apache.flink.api.common.JobID;
 import org.apache.flink.api.common.JobStatus;
+import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.CoreOptions;
 import org.apache.flink.configuration.JobManagerOptions;
 import org.apache.flink.configuration.MemorySize;
 import org.apache.flink.configuration.RestOptions;
 import org.apache.flink.configuration.RestartStrategyOptions;
+import org.apache.flink.configuration.SecurityOptions;
 import org.apache.flink.configuration.TaskManagerOptions;
 import org.apache.flink.core.execution.SavepointFormatType;
 import org.apache.flink.runtime.executiongraph.ErrorInfo;
@@ -79,6 +80,7 @@ final class EmbeddedFlink implements AutoCloseable {
         FlinkOptions.setIfAbsent(options, CoreOptions.DEFAULT_PARALLELISM, 1);
         FlinkOptions.setIfAbsent(options, RestOptions.BIND_ADDRESS, "127.0.0.1");
         FlinkOptions.setIfAbsent(options, RestOptions.BIND_PORT, "0");
+        FlinkOptions.setIfAbsent(options, SecurityOptions.DELEGATION_TOKENS_ENABLED, false);
         FlinkOptions.setIfAbsent(options, JobManagerOptions.BIND_HOST, "127.0.0.1");
         FlinkOptions.setIfAbsent(options, TaskManagerOptions.BIND_HOST, "127.0.0.1");
         FlinkOptions.setIfAbsent(
@@ -112,7 +114,10 @@ final class EmbeddedFlink implements AutoCloseable {
     /** A job on files alone would only fail again; one that never ends waits for its servers. */
     private static void applyRestartDefaults(Pipeline plan, Configuration options) {
         boolean remote =
-                plan.inputs().stream().anyMatch(input -> !(input.origin() instanceof FileFeed))
+                plan.inputs().stream().anyMatch(input -> input.origin().isRemote())
+                        || options.getOptional(CheckpointingOptions.CHECKPOINTS_DIRECTORY)
+                                .filter(folder -> !Location.of(folder).isLocal())
+                                .isPresent()
                         || plan.destinations().values().stream().anyMatch(Destination::isRemote);
         FlinkOptions.setIfAbsent(
                 options,
@@ -149,13 +154,9 @@ final class EmbeddedFlink implements AutoCloseable {
     }
 
     /** Stops at a savepoint, which commits the outputs. False if it had to cancel instead. */
-    boolean stop(Path savepoints) throws InterruptedException {
+    boolean stop(Location savepoints) throws InterruptedException {
         try {
-            cluster.stopWithSavepoint(
-                            job,
-                            StoredCheckpoint.pointer(savepoints),
-                            false,
-                            SavepointFormatType.NATIVE)
+            cluster.stopWithSavepoint(job, savepoints.pointer(), false, SavepointFormatType.NATIVE)
                     .get();
             return true;
         } catch (ExecutionException e) {

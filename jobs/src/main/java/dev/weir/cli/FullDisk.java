@@ -30,8 +30,8 @@ final class FullDisk {
                 .forEach(
                         (name, output) -> {
                             if (output instanceof FileDestination files
-                                    && !files.folder().contains("://")) {
-                                folders.put(files.folder(), "the output " + name);
+                                    && files.folder().isLocal()) {
+                                folders.put(files.folder().text(), "the output " + name);
                             }
                         });
         options.getOptional(CheckpointingOptions.CHECKPOINTS_DIRECTORY)

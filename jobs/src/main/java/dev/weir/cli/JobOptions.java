@@ -1,11 +1,17 @@
 package dev.weir.cli;
 
+import dev.weir.jobfile.JobFile;
+import dev.weir.jobfile.Value;
 import dev.weir.plan.Pipeline;
+import dev.weir.plan.PipelineParser;
 import dev.weir.plan.Reach;
 import dev.weir.steps.Steps;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -35,6 +41,21 @@ final class JobOptions {
      */
     Pipeline planWithoutDestinations(Map<String, String> more, Reach reach) {
         return Steps.PARSER.readWithoutDestinations(file, System.getenv(), overrides(more), reach);
+    }
+
+    /**
+     * For an embedded run, which has no cluster to configure the file systems of the job and of
+     * these other places.
+     */
+    void loadFileSystems(@Nullable Object... others) {
+        Value root = JobFile.read(file, System.getenv(), overrides(Map.of()));
+        FileSystems.loadFor(
+                List.of(
+                        root.get("inputs").plain(),
+                        root.get("outputs").plain(),
+                        root.get("flink").plain(),
+                        Arrays.toString(others)),
+                PipelineParser.flinkOptions(root));
     }
 
     private Map<String, String> overrides(Map<String, String> more) {

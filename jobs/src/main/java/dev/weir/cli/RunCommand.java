@@ -7,7 +7,7 @@ import dev.weir.compose.Safety;
 import dev.weir.compose.Translators;
 import dev.weir.connector.Destination;
 import dev.weir.connector.file.FileDestination;
-import dev.weir.connector.file.Format;
+import dev.weir.connector.file.Location;
 import dev.weir.plan.Pipeline;
 import dev.weir.plan.Reach;
 import dev.weir.runtime.Halt;
@@ -15,9 +15,6 @@ import dev.weir.runtime.ledger.Observer;
 import dev.weir.runtime.ledger.Summary;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -52,13 +49,13 @@ final class RunCommand implements Callable<Integer> {
             paramLabel = "DIR",
             description =
                     "Writes JSON Lines under DIR/results, DIR/late, DIR/rejected and a folder for each other written stream, and DIR/summary.json, in place of the job's outputs.")
-    private @Nullable Path out;
+    private @Nullable Location out;
 
     @Option(
             names = "--state",
             paramLabel = "DIR",
             description = "Keeps checkpoints in DIR. The same command resumes from the newest.")
-    private @Nullable Path state;
+    private @Nullable Location state;
 
     @Option(
             names = {"-p", "--parallelism"},
@@ -78,6 +75,7 @@ final class RunCommand implements Callable<Integer> {
             throw new CommandLine.ParameterException(spec.commandLine(), "-p must be at least 1");
         }
 
+        job.loadFileSystems(out, state);
         Pipeline plan =
                 out == null
                         ? job.plan(Reach.SERVERS)
@@ -90,7 +88,12 @@ final class RunCommand implements Callable<Integer> {
                             spec.commandLine().getErr(),
                             trace,
                             totals -> {
-                                writeSummary(totals);
+                                try {
+                                    writeSummary(totals);
+                                } catch (UncheckedIOException e) {
+                                    // The next checkpoint writes it again, and the end reports a
+                                    // failure.
+                                }
                                 folder.onCheckpoint();
                             },
                             folder::onEndOfInput);
@@ -112,16 +115,18 @@ final class RunCommand implements Callable<Integer> {
                         CoreOptions.DEFAULT_PARALLELISM,
                         trace || parallelism == null ? 1 : parallelism);
             }
-            options.getOptional(StateRecoveryOptions.SAVEPOINT_PATH)
-                    .map(path -> Path.of(path.replaceFirst("^file:", "")))
-                    .filter(Files::isDirectory)
-                    .ifPresent(path -> new StoredCheckpoint(path).verified());
+            Location stated =
+                    options.getOptional(StateRecoveryOptions.SAVEPOINT_PATH)
+                            .map(Location::of)
+                            .orElse(null);
+            if (stated != null && stated.isFolder()) {
+                new StoredCheckpoint(stated).verified();
+            }
             folder.begin(terminal::onWarning)
                     .ifPresent(
                             checkpoint -> {
                                 options.set(
-                                        StateRecoveryOptions.SAVEPOINT_PATH,
-                                        StoredCheckpoint.pointer(checkpoint));
+                                        StateRecoveryOptions.SAVEPOINT_PATH, checkpoint.pointer());
                                 terminal.say("Resuming from " + checkpoint);
                             });
             Safety.enforce(
@@ -136,7 +141,7 @@ final class RunCommand implements Callable<Integer> {
                         options.contains(StateRecoveryOptions.SAVEPOINT_PATH)
                                 ? List.of("")
                                 : plan.outputs()) {
-                    Files.createDirectories(out.resolve(name));
+                    out.resolve(name).createFolder();
                 }
             }
             boolean finished = run(plan, options, folder, terminal);
@@ -146,7 +151,7 @@ final class RunCommand implements Callable<Integer> {
                 return Weir.STOPPED;
             }
             for (String name : out == null ? List.<String>of() : plan.outputs()) {
-                Files.createDirectories(requireNonNull(out).resolve(name));
+                requireNonNull(out).resolve(name).createFolder();
             }
             folder.markFinished();
             return summary == null || summary.whollyRejected().isEmpty() ? 0 : Weir.FAILED;
@@ -156,24 +161,17 @@ final class RunCommand implements Callable<Integer> {
     private synchronized void writeSummary(@Nullable Summary summary) {
         try {
             if (out != null && summary != null) {
-                Files.move(
-                        Files.writeString(out.resolve(".summary.json"), summary.json() + "\n"),
-                        out.resolve("summary.json"),
-                        StandardCopyOption.ATOMIC_MOVE);
+                out.resolve("summary.json").write(summary.json() + "\n");
             }
         } catch (IOException e) {
             throw new UncheckedIOException("the summary cannot be written", e);
         }
     }
 
-    private static Pipeline into(Path folder, Pipeline plan) {
+    private static Pipeline into(Location folder, Pipeline plan) {
         Map<String, Destination> outputs = new LinkedHashMap<>();
         for (String name : plan.outputs()) {
-            outputs.put(
-                    name,
-                    new FileDestination(
-                            folder.resolve(name).toAbsolutePath().normalize().toString(),
-                            Format.JSON));
+            outputs.put(name, FileDestination.ofJsonLines(folder.resolve(name)));
         }
         return plan.withDestinations(outputs);
     }

@@ -1,13 +1,11 @@
 package dev.weir.cli;
 
+import dev.weir.connector.file.Location;
 import dev.weir.jobfile.JobFileException;
 import dev.weir.tools.state.StoredJob;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.ZoneOffset;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.apache.flink.configuration.Configuration;
 import org.jspecify.annotations.Nullable;
@@ -46,11 +44,8 @@ final class StateCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws Exception {
-        Path folder = Path.of(location.replaceFirst("^file:", "")).toAbsolutePath();
-        Path savepoint =
-                (Files.exists(folder)
-                                ? StoredCheckpoint.newestIn(folder)
-                                : Optional.<StoredCheckpoint>empty())
+        Location savepoint =
+                StoredCheckpoint.newestIn(FileSystems.reach(location, flink))
                         .map(newest -> newest.verified().folder())
                         .orElseThrow(
                                 () ->
@@ -62,7 +57,7 @@ final class StateCommand implements Callable<Integer> {
         TextTable table =
                 new TextTable(
                         "state", StoredJob.COLUMNS, ZoneOffset.UTC, spec.commandLine().getOut());
-        new StoredJob(savepoint, options).read(key, table::stream);
+        new StoredJob(savepoint.pointer(), options).read(key, table::stream);
         table.print();
         if (table.isEmpty()) {
             spec.commandLine()

@@ -3,24 +3,20 @@ package dev.weir.cli;
 import dev.weir.compose.FlinkOptions;
 import dev.weir.connector.Destination;
 import dev.weir.connector.file.FileDestination;
+import dev.weir.connector.file.Location;
 import dev.weir.jobfile.JobFileException;
 import dev.weir.plan.Pipeline;
-import dev.weir.runtime.Delivery;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
-import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 import org.apache.flink.configuration.CheckpointingOptions;
-import org.apache.flink.util.FileUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,64 +38,67 @@ final class StateFolder implements AutoCloseable {
     /** Written before anything else, but not by 0.1.0, which noted no end. */
     private static final String VERSION = "version";
 
-    private final Path folder;
+    private final Location folder;
     private final boolean temporary;
     private final Pipeline plan;
-    private final FileChannel lock;
+
+    /** Null where the file system has none. */
+    private final @Nullable FileChannel lock;
 
     /** What earlier runs left. It can go once this run has as many checkpoints as are kept. */
-    private final List<Path> older;
+    private final List<Location> older = new ArrayList<>();
 
     private int checkpoints;
 
-    private StateFolder(Path folder, boolean temporary, Pipeline plan) throws IOException {
+    private StateFolder(Location folder, boolean temporary, Pipeline plan) throws IOException {
         this.plan = plan;
         this.folder = folder;
         this.temporary = temporary;
+        savepoints().createFolder();
         this.lock =
-                FileChannel.open(
-                        folder.resolve("lock"),
-                        StandardOpenOption.CREATE,
-                        StandardOpenOption.WRITE);
-        if (lock.tryLock() == null) {
+                folder.isLocal()
+                        ? FileChannel.open(
+                                folder.resolve("lock").local(),
+                                StandardOpenOption.CREATE,
+                                StandardOpenOption.WRITE)
+                        : null;
+        if (lock != null && lock.tryLock() == null) {
             lock.close();
             throw refusal("another run is using it; stop that one first");
         }
-        try (Stream<Path> runs = Files.list(Files.createDirectories(savepoints()))) {
-            this.older = new ArrayList<>(runs.toList());
-        }
+        savepoints().names().forEach(run -> older.add(savepoints().resolve(run)));
     }
 
-    static StateFolder open(@Nullable Path stated, Pipeline plan) throws IOException {
-        return stated == null
-                ? new StateFolder(Files.createTempDirectory("weir-state"), true, plan)
-                : new StateFolder(
-                        Files.createDirectories(stated).toAbsolutePath().normalize(), false, plan);
+    static StateFolder open(@Nullable Location stated, Pipeline plan) throws IOException {
+        return new StateFolder(
+                stated == null ? Location.of(Files.createTempDirectory("weir-state")) : stated,
+                stated == null,
+                plan);
     }
 
     private JobFileException refusal(String cause) {
         return new JobFileException("--state " + folder + ": " + cause);
     }
 
-    Path savepoints() {
+    Location savepoints() {
         return folder.resolve("checkpoints");
     }
 
     Map<String, String> options() {
         return Map.of(
                 CheckpointingOptions.CHECKPOINTS_DIRECTORY.key(),
-                StoredCheckpoint.pointer(savepoints()),
+                savepoints().pointer(),
                 CheckpointingOptions.EXTERNALIZED_CHECKPOINT_RETENTION.key(),
                 "RETAIN_ON_CANCELLATION");
     }
 
     /** Readies the folder for a run, and gives the checkpoint to resume from. */
-    Optional<Path> begin(Consumer<String> warn) throws IOException {
+    Optional<Location> begin(Consumer<String> warn) throws IOException {
         Optional<StoredCheckpoint> newest = StoredCheckpoint.newestIn(savepoints());
-        if (Files.exists(folder.resolve(NEWEST))) {
-            String[] noted = Files.readString(folder.resolve(NEWEST)).split(" ", 2);
+        if (folder.resolve(NEWEST).exists()) {
+            String[] noted = folder.resolve(NEWEST).read().split(" ", 2);
             if (newest.isPresent() && newest.get().id() < Long.parseLong(noted[0])) {
-                if (Files.exists(folder.resolve(noted[1]))) {
+                if (folder.resolve(noted[1]).exists()) {
                     new StoredCheckpoint(folder.resolve(noted[1])).verified();
                 }
                 warn.accept(
@@ -113,8 +112,8 @@ final class StateFolder implements AutoCloseable {
         if (newest.isPresent()) {
             newest.get().verified().relocate();
         }
-        Files.writeString(folder.resolve(VERSION), "1");
-        Files.deleteIfExists(folder.resolve(ENDED));
+        write(VERSION, "1");
+        folder.resolve(ENDED).delete();
         return newest.map(StoredCheckpoint::folder);
     }
 
@@ -124,16 +123,15 @@ final class StateFolder implements AutoCloseable {
             write(STARTED, plan.outline());
             checkpoints++;
             StoredCheckpoint newest = StoredCheckpoint.newestIn(savepoints()).orElse(null);
-            if (newest == null || older.stream().anyMatch(newest.folder()::startsWith)) {
+            if (newest == null || older.stream().anyMatch(newest.folder()::isIn)) {
                 return;
             }
-            write(NEWEST, newest.id() + " " + folder.relativize(newest.folder()));
+            write(NEWEST, newest.id() + " " + newest.folder().relativeTo(folder));
             // A finished job's own checkpoints are deleted, and an older one must not be taken for
             // its last.
-            if (checkpoints >= FlinkOptions.KEPT_CHECKPOINTS
-                    || Files.exists(folder.resolve(ENDED))) {
-                for (Path run : older) {
-                    FileUtils.deleteDirectory(run.toFile());
+            if (checkpoints >= FlinkOptions.KEPT_CHECKPOINTS || folder.resolve(ENDED).exists()) {
+                for (Location run : older) {
+                    run.delete();
                 }
                 older.clear();
             }
@@ -151,10 +149,7 @@ final class StateFolder implements AutoCloseable {
     }
 
     private void write(String name, String text) throws IOException {
-        Files.move(
-                Files.writeString(folder.resolve("." + name), text),
-                folder.resolve(name),
-                StandardCopyOption.ATOMIC_MOVE);
+        folder.resolve(name).write(text);
     }
 
     /** A line for each input, and for each output folder that has rows. */
@@ -178,7 +173,7 @@ final class StateFolder implements AutoCloseable {
                                 + output.getKey()
                                 + " went to "
                                 + output.getValue().identity());
-            } else if (files.look() == Delivery.Place.FILLED) {
+            } else if (!files.folder().names().isEmpty()) {
                 lines.add("the folder of the output " + output.getKey() + " had its rows");
             }
         }
@@ -187,26 +182,26 @@ final class StateFolder implements AutoCloseable {
 
     /** Whether this very job has finished on these very inputs. Anything in between is refused. */
     boolean isFinished() throws IOException {
-        if (!Files.exists(folder.resolve(STARTED))
+        if (!folder.resolve(STARTED).exists()
                 || StoredCheckpoint.newestIn(savepoints()).isPresent()) {
             return false;
         }
-        if (!Files.exists(folder.resolve(VERSION))
+        if (!folder.resolve(VERSION).exists()
                 && older.isEmpty()
-                && !Files.exists(folder.resolve(ENDED))) {
+                && !folder.resolve(ENDED).exists()) {
             // Finished under 0.1.0. What it read is not known, but the next change will be.
             onEndOfInput();
         }
-        if (!Files.exists(folder.resolve(ENDED))) {
+        if (!folder.resolve(ENDED).exists()) {
             throw refusal(
                     "the job has not finished, but no checkpoint here has its _metadata file. Restore the folder from a copy, or delete it and the outputs to start again");
         }
         // 0.1.0 could leave the file cut short.
-        if (!plan.outline().startsWith(Files.readString(folder.resolve(STARTED)))) {
+        if (!plan.outline().startsWith(folder.resolve(STARTED).read())) {
             throw refusal(
                     "it belongs to a finished job with other settings; delete it, or name another folder");
         }
-        List<String> differences = new ArrayList<>(Files.readAllLines(folder.resolve(ENDED)));
+        List<String> differences = new ArrayList<>(folder.resolve(ENDED).read().lines().toList());
         differences.removeAll(places());
         if (!differences.isEmpty()) {
             throw refusal(
@@ -220,14 +215,16 @@ final class StateFolder implements AutoCloseable {
     synchronized void markFinished() throws IOException {
         write(STARTED, plan.outline());
         onEndOfInput();
-        FileUtils.deleteDirectory(savepoints().toFile());
+        savepoints().delete();
     }
 
     @Override
     public void close() throws IOException {
-        lock.close();
+        if (lock != null) {
+            lock.close();
+        }
         if (temporary) {
-            FileUtils.deleteDirectory(folder.toFile());
+            folder.delete();
         }
     }
 }

@@ -3,40 +3,35 @@ package dev.weir.cli;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNull;
 
+import dev.weir.connector.file.Location;
 import dev.weir.jobfile.JobFileException;
 import java.io.BufferedInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.EOFException;
+import java.io.FileNotFoundException;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.Comparator;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.apache.flink.runtime.checkpoint.Checkpoints;
 
-/** A checkpoint or savepoint in a local folder. Flink has no public way to read its metadata. */
-record StoredCheckpoint(Path folder) {
+/** A checkpoint or savepoint. Flink has no public way to read its metadata. */
+record StoredCheckpoint(Location folder) {
     private static final String METADATA = "_metadata";
 
-    /** A local path as Flink takes it. It would read the %20 of a URI as a part of the name. */
-    static String pointer(Path local) {
-        return "file:" + local.toAbsolutePath();
-    }
-
     /** The complete one with the highest id, which goes on rising across runs. */
-    static Optional<StoredCheckpoint> newestIn(Path parent) throws IOException {
-        try (Stream<Path> files =
-                Files.find(parent, 4, (file, attributes) -> file.endsWith(METADATA))) {
-            return files.map(file -> new StoredCheckpoint(requireNonNull(file.getParent())))
-                    .max(Comparator.comparingLong(StoredCheckpoint::id));
-        }
+    static Optional<StoredCheckpoint> newestIn(Location parent) throws IOException {
+        return parent.files(4, name -> !name.equals("shared")).stream()
+                .filter(file -> ("/" + file.name()).endsWith("/" + METADATA))
+                .map(file -> new StoredCheckpoint(Location.of(file.location().parent().text())))
+                .max(Comparator.comparingLong(StoredCheckpoint::id));
     }
 
     /**
@@ -44,12 +39,15 @@ record StoredCheckpoint(Path folder) {
      * passed over.
      */
     long id() {
-        try (DataInputStream in =
-                new DataInputStream(Files.newInputStream(folder.resolve(METADATA)))) {
+        try (DataInputStream in = new DataInputStream(folder.resolve(METADATA).open(0))) {
             in.skipNBytes(2L * Integer.BYTES);
             return in.readLong();
+        } catch (EOFException e) {
+            return Long.MAX_VALUE;
+        } catch (NoSuchFileException | FileNotFoundException e) {
+            return -1;
         } catch (IOException e) {
-            return e instanceof EOFException ? Long.MAX_VALUE : -1;
+            throw new UncheckedIOException(e);
         }
     }
 
@@ -57,15 +55,15 @@ record StoredCheckpoint(Path folder) {
      * Refuses one whose metadata cannot be read, for which Flink would name neither file nor cause.
      */
     StoredCheckpoint verified() {
-        Path metadata = folder.resolve(METADATA);
-        try (DataInputStream in =
-                new DataInputStream(new BufferedInputStream(Files.newInputStream(metadata)))) {
-            Checkpoints.loadCheckpointMetadata(in, getClass().getClassLoader(), pointer(folder));
+        Location metadata = folder.resolve(METADATA);
+        try (DataInputStream in = new DataInputStream(new BufferedInputStream(metadata.open(0)))) {
+            Checkpoints.loadCheckpointMetadata(in, getClass().getClassLoader(), folder.pointer());
             return this;
         } catch (IOException | RuntimeException e) {
             throw new JobFileException(
                     metadata
                             + (e instanceof NoSuchFileException
+                                            || e instanceof FileNotFoundException
                                     ? " is missing"
                                     : " is cut short or damaged")
                             + ". Restore it from a copy; or delete its folder to resume from an older checkpoint, after which rows that were already written come again");
@@ -77,10 +75,13 @@ record StoredCheckpoint(Path folder) {
      * paths, each with its length in front, which are wrong once the folder has been moved.
      */
     void relocate() throws IOException {
-        Path run = requireNonNull(folder.getParent());
-        String here = asBytes(pointer(run) + "/shared/");
+        if (!folder.isLocal()) {
+            return;
+        }
+        Path run = requireNonNull(folder.local().getParent());
+        String here = asBytes(Location.of(run).pointer() + "/shared/");
         String tail = Pattern.quote("/" + run.getFileName() + "/shared/");
-        String before = Files.readString(folder.resolve(METADATA), ISO_8859_1);
+        String before = Files.readString(folder.resolve(METADATA).local(), ISO_8859_1);
         String after =
                 Pattern.compile("(?s)(.)(.)(file:/[^\\x00]*?" + tail + ")")
                         .matcher(before)
@@ -98,10 +99,7 @@ record StoredCheckpoint(Path folder) {
                                                     + here);
                                 });
         if (!after.equals(before)) {
-            Files.move(
-                    Files.writeString(folder.resolve(".moved"), after, ISO_8859_1),
-                    folder.resolve(METADATA),
-                    StandardCopyOption.ATOMIC_MOVE);
+            folder.resolve(METADATA).write(after.getBytes(ISO_8859_1));
         }
     }
 

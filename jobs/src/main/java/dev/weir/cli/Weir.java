@@ -2,6 +2,7 @@ package dev.weir.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.weir.connector.file.Location;
 import dev.weir.jobfile.JobFileException;
 import java.io.PrintWriter;
 import org.apache.flink.runtime.util.EnvironmentInformation;
@@ -55,6 +56,7 @@ public final class Weir {
     public static int execute(String[] args, PrintWriter out, PrintWriter err) {
         int status =
                 new CommandLine(new Weir())
+                        .registerConverter(Location.class, Location::of)
                         .setOut(out)
                         .setErr(err)
                         .setExpandAtFiles(false)

@@ -57,7 +57,8 @@ final class ReadTranslator implements Translator<ReadStep> {
                                 table || input.isKeyed(),
                                 reading.awaited(),
                                 !table && !input.feed().stampsRows(),
-                                input.watermarkWait()),
+                                input.watermarkWait(),
+                                input.feed().historyUntil()),
                         site.accounts(),
                         signature(input, site)));
     }

@@ -1,6 +1,7 @@
 package dev.weir.connector;
 
 import dev.weir.core.row.Event;
+import dev.weir.core.row.Time;
 import dev.weir.runtime.ledger.Observer;
 import java.io.Serializable;
 import org.apache.flink.streaming.api.datastream.DataStreamSource;
@@ -25,7 +26,11 @@ public interface Feed extends Origin {
             boolean awaited,
             @Nullable Alignment alignment,
             Observer.Handle observer)
-            implements Serializable {}
+            implements Serializable {
+        /** For a look at some records. */
+        public static final Reading PLAIN =
+                new Reading(false, null, false, null, Observer.Handle.NONE);
+    }
 
     /** A feed is paused while it is more than {@code maxDrift} ahead of another of its group. */
     record Alignment(String group, long maxDrift) implements Serializable {}
@@ -41,6 +46,19 @@ public interface Feed extends Origin {
     }
 
     int partitions();
+
+    /** Whether it can tell a lookup when it has been loaded. */
+    default boolean canBeTable() {
+        return true;
+    }
+
+    /**
+     * Rows before this time count only if they come from files, and others only if they do not;
+     * {@link Time#NONE} if all count.
+     */
+    default long historyUntil() {
+        return Time.NONE;
+    }
 
     /** Whether the source stamps its rows and makes watermarks; if not, the intake does. */
     boolean stampsRows();

@@ -17,4 +17,9 @@ public interface Origin {
     default String content() {
         return "";
     }
+
+    /** Whether it is on a server, whose failures may pass. */
+    default boolean isRemote() {
+        return true;
+    }
 }

@@ -39,4 +39,9 @@ public interface Carrier {
     default @Nullable Object @Nullable [] keyIn(String header) throws BadValue {
         return null;
     }
+
+    /** The value that a folder named {@code name=value} gives its files. */
+    default @Nullable String folder(String name) {
+        return null;
+    }
 }

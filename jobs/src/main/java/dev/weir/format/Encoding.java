@@ -1,7 +1,9 @@
 package dev.weir.format;
 
+import dev.weir.core.row.Column;
 import dev.weir.core.text.BadValue;
 import java.io.Serializable;
+import java.util.List;
 
 /**
  * A way to write records as bytes. A new one is a package, and a line where {@code format} is read.
@@ -17,4 +19,9 @@ public interface Encoding extends Serializable {
 
     /** Refuses one that needs a server, if that cannot be used. */
     default void probe() throws BadValue {}
+
+    /** The paths and types that its schema declares; none if it has no schema. */
+    default List<Column> columns() {
+        return List.of();
+    }
 }

@@ -1,5 +1,7 @@
 package dev.weir.format;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.weir.core.row.Event;
 import dev.weir.core.row.Time;
 import dev.weir.core.row.Type;
@@ -60,7 +62,20 @@ public final class EventMaker {
             int start,
             int end)
             throws BadValue {
-        byte[] raw = keepRaw ? Arrays.copyOfRange(bytes, start, end) : null;
+        return of(offset, decoded, carrier, keepRaw ? Arrays.copyOfRange(bytes, start, end) : null);
+    }
+
+    /** The same for a format whose bytes would tell a reader nothing. */
+    public Event of(long offset, @Nullable Object[] decoded, Carrier carrier) throws BadValue {
+        return of(offset, decoded, carrier, null);
+    }
+
+    private Event of(
+            long offset,
+            @Nullable Object @Nullable [] decoded,
+            Carrier carrier,
+            byte @Nullable [] raw)
+            throws BadValue {
         TableRecords table = slots.table();
         if (table == null && decoded != null) {
             @Nullable Object[] row =
@@ -147,5 +162,11 @@ public final class EventMaker {
             }
         }
         return time;
+    }
+
+    /** A rejection that shows a record's values as JSON. */
+    public Event rejected(long offset, String reason, Object tree) {
+        byte[] text = JsonText.of(tree).getBytes(UTF_8);
+        return rejected(offset, reason, text, 0, text.length);
     }
 }

@@ -35,6 +35,8 @@ public record Field(
         RECORD,
         /** In the record, which may lack it or have anything else there. */
         OPTIONAL,
+        /** In the record, or else in the name of a folder that its file is in. */
+        RECORD_OR_FOLDER,
         /** The whole record, if that is a single value. */
         BARE,
         /** Its path names something that came with the record, such as its key. */

@@ -8,6 +8,7 @@ import dev.weir.core.text.ValueParser;
 import java.io.Serializable;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -57,5 +58,47 @@ public record Layout(
 
     public BadValue inColumn(int column, BadValue cause) {
         return cause.at(fields.get(column).name());
+    }
+
+    /** The same for a file whose folders have values of these names. */
+    public Layout inFolders(Set<String> names) {
+        return new Layout(
+                fields.stream()
+                        .map(
+                                field ->
+                                        field.source() == Field.Source.RECORD
+                                                        && field.paths().size() == 1
+                                                        && names.contains(field.from())
+                                                ? field.at(
+                                                        field.from(), Field.Source.RECORD_OR_FOLDER)
+                                                : field)
+                        .toList(),
+                time,
+                zone,
+                maxFuture,
+                dialect,
+                envelope,
+                primaryKey);
+    }
+
+    /**
+     * The same rows as a topic's history has them: with no envelope, and with its metadata under
+     * the columns' names.
+     */
+    public Layout ofHistory() {
+        return new Layout(
+                fields.stream()
+                        .map(
+                                field ->
+                                        field.source() == Field.Source.METADATA
+                                                ? field.at(field.name(), Field.Source.RECORD)
+                                                : field)
+                        .toList(),
+                time,
+                zone,
+                maxFuture,
+                dialect,
+                Envelope.NONE,
+                primaryKey);
     }
 }

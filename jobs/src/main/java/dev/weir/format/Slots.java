@@ -55,7 +55,14 @@ public final class Slots {
         String prefix = layout.envelope() == Envelope.DEBEZIUM ? "after." : "";
         if (field.paths().size() == 1) {
             int slot = inValue(field.at(prefix + field.from(), field.source()));
-            return record -> record.values == null ? null : record.values[slot];
+            if (field.source() == Field.Source.RECORD) {
+                return record -> record.values == null ? null : record.values[slot];
+            }
+            Source folder = converted(field, record -> record.carrier.folder(field.from()));
+            return record ->
+                    record.values == null || record.values[slot] == null
+                            ? folder.of(record)
+                            : record.values[slot];
         }
         int[] parts =
                 field.paths().stream()
@@ -163,7 +170,9 @@ public final class Slots {
 
     /** Whether the decoded values are the row. */
     boolean isPlain() {
-        return values.equals(layout.fields());
+        return values.equals(layout.fields())
+                && values.stream()
+                        .noneMatch(field -> field.source() == Field.Source.RECORD_OR_FOLDER);
     }
 
     @Nullable TableRecords table() {

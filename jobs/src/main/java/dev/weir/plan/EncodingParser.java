@@ -1,6 +1,6 @@
 package dev.weir.plan;
 
-import dev.weir.connector.file.FileList;
+import dev.weir.connector.file.Location;
 import dev.weir.core.text.BadValue;
 import dev.weir.format.Encoder;
 import dev.weir.format.Encoding;
@@ -60,7 +60,7 @@ public record EncodingParser(Path jobFolder, Reach reach) {
             try {
                 return local(
                         stated,
-                        FileList.resolve(schema, jobFolder),
+                        Location.of(schema, jobFolder).local(),
                         input.get("message").textOrNull());
             } catch (BadValue e) {
                 schema.fail(e);
@@ -139,7 +139,8 @@ public record EncodingParser(Path jobFolder, Reach reach) {
                                     ? user.text() + ":" + settings.get("password").text("")
                                     : null,
                             certificate.isPresent()
-                                    ? Unicode.text(read(FileList.resolve(certificate, jobFolder)))
+                                    ? Unicode.text(
+                                            read(Location.of(certificate, jobFolder).local()))
                                     : null);
         } catch (BadValue e) {
             settings.fail(e);

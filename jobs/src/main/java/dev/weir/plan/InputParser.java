@@ -3,7 +3,9 @@ package dev.weir.plan;
 import dev.weir.connector.Input;
 import dev.weir.connector.Origin;
 import dev.weir.connector.file.FileFeed;
+import dev.weir.connector.file.FolderFeed;
 import dev.weir.connector.jdbc.SqlTable;
+import dev.weir.connector.kafka.History;
 import dev.weir.connector.kafka.KafkaFeed;
 import dev.weir.core.row.Time;
 import dev.weir.core.text.BadValue;
@@ -21,7 +23,9 @@ public record InputParser(Path jobFolder, ZoneId zone, Reach reach) {
     public static final List<String> KEYS =
             List.of(
                     "file",
+                    "watch",
                     "kafka",
+                    "history",
                     "jdbc",
                     "format",
                     "registry",
@@ -69,20 +73,38 @@ public record InputParser(Path jobFolder, ZoneId zone, Reach reach) {
                 && reach != Reach.NOTHING) {
             input.fail("give exactly one of file, kafka and jdbc");
         }
+        Value history = input.get("history");
+        Value watch = input.get("watch");
+        // No record of a table is late, so its wait only paces the steps after it.
+        if ((input.get("kafka").isPresent() || watch.isPresent())
+                && layout.hasTime()
+                && layout.primaryKey() == null) {
+            wait =
+                    input.require(
+                            "watermark-wait",
+                            "say how long to wait for events that are out of order, such as 1 min");
+        }
+        if (watch.isPresent() && !input.get("file").isPresent()) {
+            watch.fail("only a folder can be watched");
+        }
+        if (history.isPresent()
+                && !(input.get("kafka").isPresent()
+                        && layout.hasTime()
+                        && layout.primaryKey() == null)) {
+            history.fail(
+                    "it goes with a topic of events that has a time: column, by which each row is taken from one place");
+        }
         if (input.get("kafka").isPresent()) {
-            refuse(input, OF_CSV, "only a CSV file has it");
-            // No record of a table is late, so its wait only paces the steps after it.
-            if (layout.hasTime() && layout.primaryKey() == null) {
-                wait =
-                        input.require(
-                                "watermark-wait",
-                                "say how long to wait for events that are out of order, such as 1 min");
-            }
+            refuse(input, history.isPresent() ? List.of() : OF_CSV, "only a CSV file has it");
             return new Input(
                     input.name(),
                     KafkaFeed.parse(
                             input.get("kafka"),
                             new EncodingParser(jobFolder, reach).ofInput(input),
+                            history.isGood()
+                                    ? History.parse(
+                                            history, layoutIsGood ? layout : null, zone, jobFolder)
+                                    : null,
                             input.get("idle-timeout"),
                             advances,
                             reach == Reach.SERVERS),
@@ -99,6 +121,19 @@ public record InputParser(Path jobFolder, ZoneId zone, Reach reach) {
             refuse(input, OF_CSV, "only a CSV file has it");
             refuse(input, OF_RECORDS, "only a file or a topic has it");
             origin = sqlTable(input.get("jdbc"), layout);
+        } else if (watch.isGood()) {
+            if (advances) {
+                input.get("when-quiet")
+                        .fail("only a topic can tell silence from a file that is still to come");
+            }
+            origin =
+                    FolderFeed.parse(
+                            input.get("file"),
+                            input.get("format"),
+                            watch.positiveDuration(),
+                            layoutIsGood ? layout : null,
+                            jobFolder);
+            return new Input(input.name(), origin, layout, wait.duration(0));
         } else if (input.get("file").isPresent()) {
             origin =
                     FileFeed.parse(

@@ -61,8 +61,7 @@ public record PipelineParser(List<StepKind> kinds) {
         Map<String, Input> inputs = new LinkedHashMap<>();
         Value declared = root.require("inputs", "name at least one file or topic");
         declared.entries().forEach(input -> inputs.put(input.name(), inputParser.parse(input)));
-        Map<String, String> flink = new LinkedHashMap<>();
-        flatten("", root.get("flink"), flink);
+        Map<String, String> flink = flinkOptions(root);
         String name =
                 root.get("name")
                         .text(String.valueOf(file.getFileName()).replaceFirst("\\.\\w+$", ""));
@@ -92,14 +91,30 @@ public record PipelineParser(List<StepKind> kinds) {
         }
         Map<String, Node.Edge> written = streams.written(stream -> outputs.get(stream).isPresent());
         root.problems().throwIfAny();
-        return new Pipeline(
-                name,
-                streams.used(),
-                written,
-                destinations,
-                flink,
-                Outline.of(root, streams.used(), written.keySet()),
-                root.problems().warnings());
+        Pipeline pipeline =
+                new Pipeline(
+                        name,
+                        streams.used(),
+                        written,
+                        destinations,
+                        flink,
+                        Outline.of(root, streams.used(), written.keySet()),
+                        root.problems().warnings());
+        destinations
+                .keySet()
+                .forEach(
+                        output ->
+                                OutputParser.checkColumns(
+                                        outputs.get(output),
+                                        pipeline.writing(output).output().schema()));
+        root.problems().throwIfAny();
+        return pipeline;
+    }
+
+    public static Map<String, String> flinkOptions(Value root) {
+        Map<String, String> flink = new LinkedHashMap<>();
+        flatten("", root.get("flink"), flink);
+        return flink;
     }
 
     static ZoneId zone(Value zone) {

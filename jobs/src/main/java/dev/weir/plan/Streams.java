@@ -209,6 +209,21 @@ final class Streams {
      * A topic that is a table is read for its key, with tombstones, so all its readers must agree.
      */
     void noteReading(Value name, Node node, int @Nullable [] tableKey) {
+        if (tableKey != null
+                && (node.isRead()
+                                ? Set.of(node)
+                                : node.step().type().kind() == StreamType.Kind.TABLE
+                                        ? node.nearest(upstream -> false, Node::inputs)
+                                        : Set.<Node>of())
+                        .stream()
+                                .anyMatch(
+                                        read ->
+                                                !requireNonNull(inputs.get(read.name()))
+                                                        .feed()
+                                                        .canBeTable())) {
+            name.fail(
+                    "a growing folder, or a topic with a history, cannot tell a lookup when it is loaded; use a topic or plain files, or join");
+        }
         String reading = Arrays.toString(tableKey);
         if (node.isRead()
                 && requireNonNull(inputs.get(node.name())).feed().stampsRows()

@@ -42,8 +42,11 @@ public final class Intake extends CountingOperator<Event> {
      * @param deletes whether it makes a table, for which a tombstone is a delete
      * @param awaited whether a lookup waits for it to be loaded
      * @param stamps whether the intake is to stamp the rows, since their source does not
+     * @param historyUntil rows before it count if they come from files, whose partition is
+     *     negative, and others if they do not; {@link Time#NONE} if all count
      */
-    public record Manner(boolean deletes, boolean awaited, boolean stamps, long watermarkWait)
+    public record Manner(
+            boolean deletes, boolean awaited, boolean stamps, long watermarkWait, long historyUntil)
             implements Serializable {}
 
     private final Manner manner;
@@ -100,6 +103,9 @@ public final class Intake extends CountingOperator<Event> {
         if (event.status() == Event.Status.REJECTED) {
             counters.reject(event, requireNonNull(event.reason()));
         } else if (!event.isRow() && (!manner.deletes || event.values().length == 0)) {
+            counters.settle(event, Figure.FILTERED);
+        } else if (manner.historyUntil != Time.NONE
+                && (event.partition() < 0) != (event.time() < manner.historyUntil)) {
             counters.settle(event, Figure.FILTERED);
         } else {
             if (event.time() < held || sent == Time.NONE || ++rowsHeldFor >= HOLD_ROWS) {

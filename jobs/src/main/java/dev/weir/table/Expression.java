@@ -3,65 +3,55 @@ package dev.weir.table;
 import dev.weir.core.row.Type;
 import dev.weir.core.text.BadValue;
 import java.io.Serializable;
-import java.math.BigDecimal;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodType;
 import java.time.ZoneId;
+import java.util.List;
+import java.util.Objects;
 import org.apache.flink.table.functions.FunctionContext;
+import org.apache.flink.table.functions.SpecializedFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A checked expression.
+ * A checked expression, as code that Flink generated.
  *
- * @param magnitude for arithmetic on integers or decimals, the same in floating point: Flink lets
- *     integers wrap and makes an overflowing decimal null, and this is how either is noticed
+ * @param columns the row's columns that it takes
+ * @param arguments the types that they are given as
  */
-public record Expression(String label, Compiled exact, @Nullable Compiled magnitude)
+public record Expression(
+        String label,
+        SpecializedFunction.ExpressionEvaluator evaluator,
+        int[] columns,
+        List<Type> arguments,
+        Type type)
         implements Serializable {
 
-    public Type type() {
-        return exact.result();
+    /** Evaluates one row; a failure of the expression is a {@link BadValue}. */
+    interface Evaluation {
+        @Nullable Object of(@Nullable Object[] row) throws BadValue;
     }
 
-    Compiled.Evaluation open(ClassLoader loader, ZoneId zone) {
-        FunctionContext context = new FunctionContext(null, loader, null);
-        Compiled.Evaluation value = exact.open(context, zone);
-        Compiled.Evaluation size = magnitude == null ? null : magnitude.open(context, zone);
-        double limit =
-                switch (type().kind()) {
-                    case INT -> 0x1p31;
-                    case BIGINT -> 0x1p63;
-                    default -> Math.pow(10, type().precision() - type().scale());
-                };
+    Evaluation open(ClassLoader loader, ZoneId zone) {
+        MethodHandle handle =
+                evaluator
+                        .open(new FunctionContext(null, loader, null))
+                        .asSpreader(Object[].class, columns.length)
+                        .asType(MethodType.methodType(Object.class, Object[].class));
         return row -> {
             try {
-                Object result = value.of(row);
-                if (size != null
-                        && !(result instanceof BigDecimal)
-                        && overflowed(result, size, row, limit)) {
-                    throw new BadValue(
-                            "the result is too large for "
-                                    + type()
-                                    + "; CAST a column to a wider DECIMAL");
+                @Nullable Object[] values = new Object[columns.length];
+                for (int i = 0; i < columns.length; i++) {
+                    values[i] = SqlTypes.toSql(row[columns[i]], arguments.get(i));
                 }
-                return result;
-            } catch (BadValue e) {
-                throw new BadValue(label + ": " + e.reason());
+                return SqlTypes.fromSql((Object) handle.invokeExact(values), type, zone);
+            } catch (OutOfMemoryError e) {
+                throw e;
+            } catch (Throwable e) {
+                throw new BadValue(
+                                Objects.requireNonNullElse(
+                                        e.getMessage(), e.getClass().getSimpleName()))
+                        .at(label);
             }
         };
-    }
-
-    private static boolean overflowed(
-            @Nullable Object result,
-            Compiled.Evaluation size,
-            @Nullable Object[] row,
-            double limit) {
-        try {
-            return size.of(row) instanceof Number near
-                    && Math.abs(near.doubleValue()) >= limit
-                    && (!(result instanceof Long whole)
-                            || Math.abs(near.doubleValue() - (double) whole) >= limit);
-        } catch (BadValue e) {
-            // It treats a number as text, where 7.0 is not 7, so floating point can tell nothing.
-            return false;
-        }
     }
 }

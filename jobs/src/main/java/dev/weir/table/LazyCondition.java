@@ -14,7 +14,7 @@ public final class LazyCondition implements PairCondition {
 
     private final Expression expression;
     private final ZoneId zone;
-    private transient Compiled.@Nullable Evaluation evaluation;
+    private transient Expression.@Nullable Evaluation evaluation;
 
     public LazyCondition(Expression expression, ZoneId zone) {
         this.expression = expression;

@@ -34,7 +34,7 @@ public record RowFunction(
     }
 
     public Opened open(ClassLoader loader, ZoneId zone) {
-        List<Compiled.Evaluation> evaluations =
+        List<Expression.Evaluation> evaluations =
                 expressions.stream().map(expression -> expression.open(loader, zone)).toList();
         if (filters()) {
             return row -> Boolean.TRUE.equals(evaluations.get(0).of(row)) ? row : null;

@@ -63,9 +63,7 @@ final class SqlTypes {
     /** Flink would round a decimal that does not fit its type, or make it null. */
     static @Nullable Object toSql(@Nullable Object value, Type type) throws BadValue {
         if (value instanceof BigDecimal decimal) {
-            if (type.kind() == Type.Kind.DOUBLE) {
-                return decimal.doubleValue();
-            }
+
             if (decimal.scale() > type.scale()
                     || (decimal.signum() != 0
                             && decimal.precision() - decimal.scale()
@@ -90,7 +88,7 @@ final class SqlTypes {
         }
         return switch (type.kind()) {
             case INT -> number.intValue();
-            case DOUBLE -> number.doubleValue();
+
             case DATE -> LocalDate.ofEpochDay(number);
             case TIMESTAMP -> Instant.ofEpochMilli(number);
             default -> number;

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.weir.connector.file.Location;
 import dev.weir.plan.Pipeline;
 import dev.weir.testing.Interrupted;
 import dev.weir.testing.Live;
@@ -75,9 +76,10 @@ class ResumeTest {
             live.awaitCheckpoints(3);
         }
         Files.writeString(scratch.resolve("state/started"), "");
-        return StoredCheckpoint.newestIn(scratch.resolve("state"))
+        return StoredCheckpoint.newestIn(Location.of(scratch.resolve("state")))
                 .orElseThrow()
                 .folder()
+                .local()
                 .resolve("_metadata");
     }
 
@@ -124,8 +126,9 @@ class ResumeTest {
         assertThat(run("state").err()).contains(metadata + " is missing");
 
         for (Optional<StoredCheckpoint> left;
-                (left = StoredCheckpoint.newestIn(scratch.resolve("state"))).isPresent(); ) {
-            Files.delete(left.get().folder().resolve("_metadata"));
+                (left = StoredCheckpoint.newestIn(Location.of(scratch.resolve("state"))))
+                        .isPresent(); ) {
+            Files.delete(left.get().folder().local().resolve("_metadata"));
         }
         assertThat(run("state"))
                 .matches(

@@ -3,7 +3,7 @@ package dev.weir.compose;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.connector.file.FileDestination;
-import dev.weir.connector.file.Format;
+import dev.weir.connector.file.Location;
 import dev.weir.core.rule.Figure;
 import dev.weir.plan.Pipeline;
 import dev.weir.plan.Reach;
@@ -38,10 +38,10 @@ class CrashTest {
                                                 Collectors.toMap(
                                                         name -> name,
                                                         name ->
-                                                                new FileDestination(
-                                                                        scratch.resolve(name)
-                                                                                .toString(),
-                                                                        Format.JSON))));
+                                                                FileDestination.ofJsonLines(
+                                                                        Location.of(
+                                                                                scratch.resolve(
+                                                                                        name))))));
         Live live =
                 new Live(
                                 Interrupted.inject(plan, checkpointAfter, failAfter),

@@ -16,8 +16,10 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.StringJoiner;
+import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
+import org.junit.jupiter.api.Test;
 
 /** The fast paths give what the libraries give. */
 class FastPathsTest {
@@ -99,5 +101,22 @@ class FastPathsTest {
             assertThat(json.text(new Object[] {time}))
                     .isEqualTo("{\"t\":\"" + Time.format(time, zone) + "\"}");
         }
+    }
+
+    @Test
+    void aRecordsKeyKeepsItsReleasedBytes() throws BadValue {
+        Schema time = Schema.of().plus("at", Type.TIMESTAMP);
+        assertThat(
+                        Stream.of(
+                                        JsonRows.ENCODERS.open(time, ZoneOffset.UTC, "t-key"),
+                                        JsonRows.ENCODERS.open(time, ZoneOffset.UTC, "t-value"))
+                                .map(
+                                        encoder ->
+                                                new String(
+                                                        encoder.bytes(new Object[] {1_050L}),
+                                                        UTF_8)))
+                .containsExactly(
+                        "{\"at\":\"1970-01-01T00:00:01.05Z\"}",
+                        "{\"at\":\"1970-01-01T00:00:01.050Z\"}");
     }
 }

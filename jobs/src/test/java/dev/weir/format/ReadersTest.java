@@ -9,6 +9,8 @@ import dev.weir.connector.file.Format;
 import dev.weir.core.row.Event;
 import dev.weir.core.row.Type;
 import dev.weir.core.text.BadValue;
+import dev.weir.format.csv.CsvReader;
+import dev.weir.format.json.JsonReader;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -55,8 +57,7 @@ class ReadersTest {
             throws IOException, BadValue {
         List<Event> events = new ArrayList<>();
         try (ByteWindow window = new ByteWindow(new ByteArrayInputStream(bytes))) {
-            RecordReader reader =
-                    format.open(window, new EventMaker(new Slots(layout, null), 0, false), "");
+            RecordReader reader = open(format, window, layout);
             if (resumeAt != null) {
                 window.resume(resumeAt[0], resumeAt[1]);
             }
@@ -338,13 +339,17 @@ class ReadersTest {
         byte[] bytes =
                 ("id,name,amount\n" + "1\",\"Ann\",\"1.50\n".repeat(200_000)).getBytes(UTF_8);
         ByteArrayInputStream file = new ByteArrayInputStream(bytes);
-        RecordReader reader =
-                Format.CSV.open(
-                        new ByteWindow(file),
-                        new EventMaker(new Slots(LAYOUT, null), 0, false),
-                        "");
+        RecordReader reader = open(Format.CSV, new ByteWindow(file), LAYOUT);
 
         assertThat(reader.next().reason()).contains("a quote is not closed");
         assertThat(file.available()).isGreaterThan(bytes.length / 2);
+    }
+
+    private static RecordReader open(Format format, ByteWindow window, Layout layout)
+            throws IOException, BadValue {
+        EventMaker events = new EventMaker(new Slots(layout, null), 0, false);
+        return format == Format.CSV
+                ? new CsvReader(window, events, () -> "")
+                : new JsonReader(window, events, () -> "");
     }
 }

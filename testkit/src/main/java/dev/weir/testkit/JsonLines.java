@@ -83,4 +83,16 @@ public final class JsonLines {
         }
         return values;
     }
+
+    /** Each key's last line, unless that is a delete. */
+    public static List<String> standing(List<String> lines, String... key) {
+        Map<String, String> table = new LinkedHashMap<>();
+        lines.forEach(
+                line ->
+                        table.compute(
+                                pick(line, key),
+                                (unused, old) ->
+                                        pick(line, "change").equals("delete") ? null : line));
+        return List.copyOf(table.values());
+    }
 }

@@ -17,7 +17,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.StringJoiner;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -61,19 +60,16 @@ public final class Postgres implements AutoCloseable {
     /** One server for all tests of this JVM. Without Postgres a test is skipped, or in CI fails. */
     public static synchronized Postgres shared() throws IOException {
         if (shared == null) {
-            shared = new Postgres(findBinaries().orElseThrow(Postgres::missing));
+            shared =
+                    new Postgres(
+                            findBinaries()
+                                    .orElseThrow(
+                                            () ->
+                                                    Processes.missing(
+                                                            "Postgres is not installed (on Debian: apt-get install postgresql)")));
             Runtime.getRuntime().addShutdownHook(new Thread(shared::close));
         }
         return shared;
-    }
-
-    private static RuntimeException missing() {
-        String message = "Postgres is not installed (on Debian: apt-get install postgresql)";
-        if ("true".equals(System.getenv("CI"))) {
-            return new IllegalStateException(message);
-        }
-        System.err.println("SKIPPED: " + message);
-        return new org.opentest4j.TestAbortedException(message);
     }
 
     private static Optional<Path> findBinaries() {
@@ -84,11 +80,7 @@ public final class Postgres implements AutoCloseable {
                 Arrays.stream(versions)
                         .map(version -> version.toPath().resolve("bin"))
                         .sorted(Comparator.reverseOrder());
-        Stream<Path> path =
-                Pattern.compile(File.pathSeparator)
-                        .splitAsStream(System.getenv().getOrDefault("PATH", ""))
-                        .map(Path::of);
-        return Stream.concat(debian, path)
+        return Stream.concat(debian, Processes.onPath("initdb").map(Path::getParent))
                 .filter(bin -> Files.isExecutable(bin.resolve("initdb")))
                 .findFirst();
     }
@@ -116,13 +108,17 @@ public final class Postgres implements AutoCloseable {
                 "-l",
                 "server.log",
                 "-o",
-                "-h 127.0.0.1 -p " + port + " -k '' -c fsync=off",
+                "-h 127.0.0.1 -p " + port + " -k '' -c fsync=off -c wal_level=logical",
                 "start");
     }
 
     /** Without warning to its clients. */
     public void stop() throws IOException {
         run("pg_ctl", "-w", "-m", "immediate", "stop");
+    }
+
+    public int port() {
+        return port;
     }
 
     public String url() {

@@ -2,6 +2,7 @@ package dev.weir.testkit;
 
 import static java.util.Objects.requireNonNull;
 
+import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
@@ -11,6 +12,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Starts helper processes, each of which ends with this JVM at the latest. */
@@ -89,5 +91,22 @@ public final class Processes {
                 Files.delete(file);
             }
         }
+    }
+
+    /** The programs of this name on the PATH. */
+    static Stream<Path> onPath(String program) {
+        return Pattern.compile(File.pathSeparator)
+                .splitAsStream(System.getenv().getOrDefault("PATH", ""))
+                .map(folder -> Path.of(folder, program))
+                .filter(Files::isExecutable);
+    }
+
+    /** Skips a test for want of a server, or in CI fails it. */
+    static RuntimeException missing(String message) {
+        if ("true".equals(System.getenv("CI"))) {
+            return new IllegalStateException(message);
+        }
+        System.err.println("SKIPPED: " + message);
+        return new org.opentest4j.TestAbortedException(message);
     }
 }

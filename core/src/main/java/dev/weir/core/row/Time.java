@@ -3,6 +3,7 @@ package dev.weir.core.row;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
+import java.util.Locale;
 
 /** Event time in milliseconds, and the values that stand for its ends. */
 public final class Time {
@@ -24,6 +25,9 @@ public final class Time {
 
     public static final long DAY = 86_400_000;
 
+    private static final DateTimeFormatter WITH_MILLIS =
+            DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSSXXXXX", Locale.ROOT);
+
     private Time() {}
 
     /** The first watermark that has passed {@code time + duration}: 1 ms after it. */
@@ -43,9 +47,9 @@ public final class Time {
                 : Math.max(START, watermark - hold);
     }
 
-    /** ISO 8601 with the zone's offset, with a fraction only where there is one. */
+    /** ISO 8601 with the zone's offset, and with three digits of a fraction where there is one. */
     public static String format(long time, ZoneId zone) {
-        return DateTimeFormatter.ISO_OFFSET_DATE_TIME.format(
-                Instant.ofEpochMilli(time).atZone(zone));
+        return (time % 1000 == 0 ? DateTimeFormatter.ISO_OFFSET_DATE_TIME : WITH_MILLIS)
+                .format(Instant.ofEpochMilli(time).atZone(zone));
     }
 }

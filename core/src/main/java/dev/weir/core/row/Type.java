@@ -44,6 +44,11 @@ public record Type(Kind kind, int precision, int scale, @Nullable Type element)
         return new Type(Kind.DECIMAL, precision, scale, null);
     }
 
+    /** The type for another system's decimal, which may have more digits than a DECIMAL. */
+    public static Type forDecimal(int precision, int scale) {
+        return scale > MAX_PRECISION ? DOUBLE : decimal(Math.min(precision, MAX_PRECISION), scale);
+    }
+
     public static Type listOf(Type element) {
         return new Type(Kind.LIST, 0, 0, element);
     }

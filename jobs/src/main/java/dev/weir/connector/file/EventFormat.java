@@ -2,81 +2,83 @@ package dev.weir.connector.file;
 
 import dev.weir.connector.Feed;
 import dev.weir.core.row.Event;
+import dev.weir.core.row.Spot;
 import dev.weir.core.text.BadValue;
-import dev.weir.format.ByteWindow;
-import dev.weir.format.EventMaker;
+import dev.weir.core.text.FormatHints;
 import dev.weir.format.Layout;
+import dev.weir.format.NumberedReader;
 import dev.weir.format.RecordReader;
-import dev.weir.format.Slots;
 import dev.weir.runtime.Halt;
 import dev.weir.wire.Codec;
 import java.io.IOException;
 import java.io.Reader;
-import java.nio.file.Files;
+import java.io.Serializable;
 import java.util.ArrayDeque;
 import java.util.Queue;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.configuration.Configuration;
+import org.apache.flink.connector.file.src.FileSource;
 import org.apache.flink.connector.file.src.FileSourceSplit;
 import org.apache.flink.connector.file.src.reader.BulkFormat;
 import org.apache.flink.connector.file.src.util.CheckpointedPosition;
 import org.apache.flink.connector.file.src.util.RecordAndPosition;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Decodes files on the source's fetcher thread. A position is a byte offset and a line number,
- * above which it has the records that are done of a batch.
- */
-record EventFormat(FileFeed feed, int[] partitions, Layout layout, Feed.Reading reading)
+/** Decodes files on the source's fetcher thread. */
+record EventFormat(Splits splits, Decoding decoding, Layout layout, Feed.Reading reading)
         implements BulkFormat<Event, FileSourceSplit> {
 
     private static final int BATCH_RECORDS = 1024;
     private static final int BATCH_BYTES = 1 << 20;
-    private static final int LINE_BITS = 40;
+
+    /** What a split stands for. */
+    interface Splits extends Serializable {
+        /** Refuses a file that is gone, or that has changed since it was {@code halfRead}. */
+        Listed file(FileSourceSplit split, boolean halfRead) throws IOException, BadValue;
+
+        int partition(FileSourceSplit split);
+
+        /** The {@link Event#source} of its rows. */
+        String source(FileSourceSplit split);
+
+        /** Whether a file that is refused is a rejected record, and does not stop the job. */
+        boolean goesOn();
+    }
+
+    FileSource.FileSourceBuilder<Event> builder() {
+        return FileSource.forBulkFileFormat(this, InOrder.NO_PATH);
+    }
 
     @Override
     public Reader<Event> createReader(Configuration config, FileSourceSplit split)
             throws IOException {
-        int number = InOrder.number(split);
-        ByteWindow window = new ByteWindow(Files.newInputStream(feed.path(number)));
+        CheckpointedPosition position = split.getReaderPosition().orElse(null);
+        Listed file;
         try {
-            FileFeed.Part part = feed.parts().get(number);
-            RecordReader records =
-                    part.format()
-                            .open(
-                                    window,
-                                    new EventMaker(
-                                            new Slots(layout, reading.tableKey()),
-                                            partitions[number],
-                                            reading.keepRaw()),
-                                    part.name());
-            records.hints().fallBackOn(feed.hints());
-            CheckpointedPosition position = split.getReaderPosition().orElse(null);
-            if (position != null) {
-                window.resume(
-                        position.getOffset(), position.getRecordsAfterOffset() % (1L << LINE_BITS));
-                for (long done = position.getRecordsAfterOffset() >> LINE_BITS; done > 0; done--) {
-                    records.next();
-                }
+            file = splits.file(split, position != null);
+        } catch (BadValue e) {
+            if (!splits.goesOn()) {
+                throw new Halt(
+                        e.reason() + ". Put the old file back, or start without the old state");
             }
-            return new Batches(window, records);
-        } catch (BadValue | IOException e) {
-            window.close();
-            throw new IOException(
-                    feed.path(number) + " has changed since the job started: " + e.getMessage());
+            return new Batches(
+                    null, split, new Loss(splits.partition(split), position, e.reason()));
+        }
+        try {
+            RecordReader records = decoding.open(file, layout, splits.partition(split), reading);
+            records.hints().fallBackOn(decoding.hints());
+            if (position != null) {
+                records.resume(position.getOffset(), position.getRecordsAfterOffset());
+            }
+            return new Batches(file, split, records);
+        } catch (BadValue e) {
+            throw new Halt(e.at(file.path()).reason());
         }
     }
 
     @Override
     public Reader<Event> restoreReader(Configuration config, FileSourceSplit split)
             throws IOException {
-        int number = InOrder.number(split);
-        Checksum planned = feed.parts().get(number).checksum();
-        if (planned != null && !planned.equals(Checksum.of(feed.path(number), planned.bytes()))) {
-            throw new Halt(
-                    feed.path(number)
-                            + " has changed since the job started, so it cannot go on in the middle of it. Put the old file back, or start without the old state");
-        }
         return createReader(config, split);
     }
 
@@ -90,21 +92,87 @@ record EventFormat(FileFeed feed, int[] partitions, Layout layout, Feed.Reading 
         return Codec.EVENT.info();
     }
 
-    private record Batches(ByteWindow window, RecordReader records) implements Reader<Event> {
+    /**
+     * The one record of a file that cannot be read. Its offset tells a resumed reader that it has
+     * been given.
+     */
+    private static final class Loss implements RecordReader {
+        private final Event rejection;
+        private boolean given;
+
+        Loss(int partition, @Nullable CheckpointedPosition position, String reason) {
+            this.rejection =
+                    Event.record(partition, 0, 0, new Object[0], Event.Status.REJECTED, new byte[0])
+                            .rejected(reason);
+            this.given = position != null && position.getOffset() == Long.MAX_VALUE;
+        }
+
+        @Override
+        public @Nullable Event next() {
+            Event next = given ? null : rejection;
+            given = true;
+            return next;
+        }
+
+        @Override
+        public long offset() {
+            return given ? Long.MAX_VALUE : 0;
+        }
+
+        @Override
+        public long progress() {
+            return 0;
+        }
+
+        @Override
+        public void resume(long offset, long progress) {}
+
+        @Override
+        public FormatHints hints() {
+            return new FormatHints(false);
+        }
+
+        @Override
+        public void close() {}
+    }
+
+    private final class Batches implements Reader<Event> {
+        private final @Nullable Listed file;
+        private final String source;
+        private final RecordReader records;
+
+        Batches(@Nullable Listed file, FileSourceSplit split, RecordReader records) {
+            this.file = file;
+            this.source = splits.source(split);
+            this.records = records;
+        }
 
         @Override
         public @Nullable RecordIterator<Event> readBatch() throws IOException {
             Queue<RecordAndPosition<Event>> batch = new ArrayDeque<>(BATCH_RECORDS);
-            long full = window.offset() + BATCH_BYTES;
+            long start = records.offset();
             Event event;
-            while (batch.size() < BATCH_RECORDS
-                    && window.offset() < full
-                    && (event = records.next()) != null) {
-                batch.add(
-                        new RecordAndPosition<>(
-                                event,
-                                window.offset(),
-                                window.line() + ((long) records.givenOfBatch() << LINE_BITS)));
+            try {
+                while (batch.size() < BATCH_RECORDS
+                        && records.offset() - start < BATCH_BYTES
+                        && (event = records.next()) != null) {
+                    batch.add(
+                            new RecordAndPosition<>(
+                                    source.isEmpty()
+                                            ? event
+                                            : event.at(new Spot(source, event.numberInBatch())),
+                                    records.offset(),
+                                    records.progress()));
+                }
+            } catch (IOException | RuntimeException e) {
+                if (file == null || !(records instanceof NumberedReader)) {
+                    throw e;
+                }
+                throw new Halt(
+                        Format.of(file, decoding.stated())
+                                .damage(e)
+                                .at(file.path() + ", after row " + records.progress())
+                                .reason());
             }
             return batch.isEmpty()
                     ? null
@@ -121,7 +189,7 @@ record EventFormat(FileFeed feed, int[] partitions, Layout layout, Feed.Reading 
 
         @Override
         public void close() throws IOException {
-            window.close();
+            records.close();
         }
     }
 }

@@ -1,48 +1,84 @@
 package dev.weir.connector.file;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.weir.connector.Destination;
 import dev.weir.core.row.Event;
 import dev.weir.core.text.BadValue;
-import dev.weir.format.OutputSchema;
-import dev.weir.format.RowWriter;
-import dev.weir.format.csv.CsvRows;
-import dev.weir.format.json.JsonRows;
 import dev.weir.jobfile.Value;
 import dev.weir.runtime.Delivery;
 import java.io.IOException;
+import java.io.Serializable;
 import java.nio.file.Path;
-import java.time.ZoneId;
-import java.util.Arrays;
-import org.apache.flink.api.common.serialization.BulkWriter;
+import java.util.List;
 import org.apache.flink.api.connector.sink2.Sink;
 import org.apache.flink.configuration.ReadableConfig;
 import org.apache.flink.connector.file.sink.FileSink;
-import org.apache.flink.core.fs.FSDataOutputStream;
-import org.apache.flink.streaming.api.functions.sink.filesystem.bucketassigners.BasePathBucketAssigner;
 
-/** A folder of part files, which appear at checkpoints. A URI names any of Flink's file systems. */
-public record FileDestination(String folder, Format format) implements Destination, Delivery {
+/** A folder of part files, which appear at checkpoints. */
+public record FileDestination(
+        Location folder, Format format, String compression, List<String> partitionBy)
+        implements Destination, Serializable {
 
-    public static FileDestination parse(Value file, Value format, Path jobFolder) {
-        String folder =
-                file.text().contains("://")
-                        ? file.text()
-                        : FileList.resolve(file, jobFolder).toString();
+    private record Parts(FileDestination destination, PartLayout layout) implements Delivery {
+        @Override
+        public Session open(Outcome outcome) {
+            return row -> {
+                String problem = layout.problem(row);
+                if (problem == null) {
+                    outcome.pass(row);
+                } else {
+                    outcome.refuse(row, problem);
+                }
+            };
+        }
+
+        @Override
+        public Place look() throws IOException {
+            return destination.look();
+        }
+    }
+
+    public static FileDestination ofJsonLines(Location folder) {
+        return new FileDestination(folder, Format.JSON, "", List.of());
+    }
+
+    public static FileDestination parse(Value output, Path jobFolder) {
+        Format format =
+                requireNonNullElse(
+                        Format.parse(output.get("format"), Format.CSV, Format.JSON, Format.PARQUET),
+                        Format.JSON);
+        Value compression = output.get("compression");
+        if (compression.isPresent() && format != Format.PARQUET) {
+            compression.fail("it goes with format: parquet");
+        }
+        try {
+            format.requireLibraries();
+        } catch (BadValue e) {
+            output.get("format").fail(e);
+        }
         return new FileDestination(
-                folder,
-                format.isPresent()
-                        ? Format.of(format.choice("format", Format.LABELS))
-                        : Format.JSON);
+                Location.of(output.get("file"), jobFolder),
+                format,
+                compression
+                        .orElse("snappy")
+                        .choice("compression", List.of("snappy", "zstd", "gzip")),
+                output.get("partition-by").items().stream().map(Value::text).distinct().toList());
     }
 
     @Override
     public String identity() {
-        return "the folder " + folder.replaceFirst("://[^/]*@", "://");
+        return "the folder " + folder;
     }
 
     @Override
     public String guarantee() {
         return "exactly once; a part file appears when a checkpoint completes";
+    }
+
+    @Override
+    public boolean isRemote() {
+        return !folder.isLocal();
     }
 
     @Override
@@ -52,74 +88,57 @@ public record FileDestination(String folder, Format format) implements Destinati
 
     @Override
     public void probe(Writing writing, boolean resuming) throws BadValue {
-        org.apache.flink.core.fs.Path path = new org.apache.flink.core.fs.Path(folder);
         try {
-            if (!path.getFileSystem().exists(path)) {
-                return;
-            }
-            if (!path.getFileSystem().getFileStatus(path).isDir()) {
+            if (folder.exists() && !folder.isFolder()) {
                 throw new BadValue(folder + " is a file; an output is a folder of part files");
-            } else if (!resuming
-                    && Arrays.stream(path.getFileSystem().listStatus(path))
-                            .anyMatch(file -> file.getPath().getName().startsWith("part-"))) {
+            }
+            if (!resuming
+                    && !folder.files(
+                                    partitionBy.size() + 1,
+                                    name -> name.startsWith("part-") || name.contains("="))
+                            .isEmpty()) {
                 throw new BadValue(
                         folder
                                 + " has the output of an older run; move or delete it, choose another folder, or resume that run from its state");
             }
         } catch (IOException e) {
-            throw new BadValue(identity() + " cannot be written: " + e.getMessage());
+            throw folder.explain(e);
         }
+    }
+
+    /**
+     * An object store shows nothing of a file until it is committed, so there an absent folder
+     * proves no loss.
+     */
+    private Delivery.Place look() throws IOException {
+        if (!folder.isLocal() || !folder.names().isEmpty()) {
+            return Delivery.Place.FILLED;
+        }
+        return folder.exists() ? Delivery.Place.EMPTY : Delivery.Place.GONE;
+    }
+
+    private PartLayout layout(Writing writing) {
+        return new PartLayout(
+                format,
+                compression,
+                partitionBy.stream().mapToInt(writing.output().schema()::indexOf).toArray(),
+                writing.output(),
+                writing.zone());
     }
 
     @Override
     public Delivery delivery(Writing writing) {
-        return this;
-    }
-
-    @Override
-    public Place look() throws IOException {
-        org.apache.flink.core.fs.Path path = new org.apache.flink.core.fs.Path(folder);
-        if (!path.getFileSystem().exists(path)) {
-            return Place.GONE;
-        }
-        return path.getFileSystem().listStatus(path).length == 0 ? Place.EMPTY : Place.FILLED;
+        return new Parts(this, layout(writing));
     }
 
     @Override
     public Sink<Event> sink(Writing writing) {
-        return FileSink.forBulkFormat(
-                        new org.apache.flink.core.fs.Path(folder),
-                        new Parts(format, writing.output(), writing.zone()))
-                .withBucketAssigner(new BasePathBucketAssigner<>())
-                .withOutputFileConfig(
-                        new PartNames(folder, format == Format.CSV ? ".csv" : ".jsonl"))
-                .build();
-    }
-
-    private record Parts(Format format, OutputSchema output, ZoneId zone)
-            implements BulkWriter.Factory<Event> {
-        @Override
-        public BulkWriter<Event> create(FSDataOutputStream out) throws IOException {
-            RowWriter rows =
-                    format == Format.CSV
-                            ? new CsvRows(output.schema(), zone, out)
-                            : new JsonRows(output.schema(), zone).writer(out);
-            return new BulkWriter<>() {
-                @Override
-                public void addElement(Event row) throws IOException {
-                    rows.write(output.valuesOf(row));
-                }
-
-                @Override
-                public void flush() throws IOException {
-                    rows.flush();
-                }
-
-                @Override
-                public void finish() throws IOException {
-                    rows.flush();
-                }
-            };
-        }
+        PartLayout layout = layout(writing);
+        FileSink<Event> files =
+                FileSink.forBulkFormat(folder.flink(), layout)
+                        .withBucketAssigner(layout)
+                        .withOutputFileConfig(new PartNames(folder, layout.suffix()))
+                        .build();
+        return partitionBy.isEmpty() ? files : new FewFilesSink<>(files, files, layout);
     }
 }

@@ -6,14 +6,10 @@ import dev.weir.core.row.Event;
 import dev.weir.core.row.Positions;
 import dev.weir.core.text.BadValue;
 import dev.weir.core.text.FormatHints;
-import dev.weir.format.ByteWindow;
-import dev.weir.format.EventMaker;
 import dev.weir.format.Layout;
-import dev.weir.format.Slots;
 import dev.weir.jobfile.Value;
 import java.io.IOException;
 import java.io.Serializable;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -22,86 +18,99 @@ import java.util.Objects;
 import java.util.stream.IntStream;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.connector.file.src.FileSource;
+import org.apache.flink.connector.file.src.FileSourceSplit;
 import org.apache.flink.streaming.api.datastream.DataStreamSource;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Files that are read in name order, as one partition.
+ * Files that are listed when the job is planned, and read in name order, as one partition.
  *
  * @param parts in the order of their names' characters, by which stored splits are numbered
  * @param order the numbers of the parts, in the order in which they are read
- * @param hints what all the files show together
  */
-public record FileFeed(String base, List<Part> parts, List<Integer> order, FormatHints hints)
+public record FileFeed(List<Part> parts, List<Integer> order, Decoding decoding)
         implements Feed, Positions {
 
-    /**
-     * A file, named relative to the base folder. Its checksum is taken only for a job that is to
-     * run.
-     */
-    public record Part(String name, Format format, @Nullable Checksum checksum)
-            implements Serializable {}
+    /** A file. Its checksum is taken only for a job that is to run. */
+    public record Part(Listed file, @Nullable Checksum checksum) implements Serializable {}
 
     public static final FileFeed EMPTY =
-            new FileFeed("", List.of(), List.of(), new FormatHints(false));
+            new FileFeed(List.of(), List.of(), new Decoding(null, new FormatHints(false)));
+
+    private record Numbered(List<Part> parts, int[] partitions) implements EventFormat.Splits {
+        @Override
+        public Listed file(FileSourceSplit split, boolean halfRead) throws IOException, BadValue {
+            Part part = parts.get(InOrder.number(split));
+            Listed now = part.file.folder().find(part.file.name());
+            if (now == null
+                    || (halfRead
+                            && part.checksum != null
+                            && !part.checksum.equals(Checksum.of(now, part.checksum.bytes())))) {
+                throw new BadValue(
+                        part.file.path()
+                                + (now == null
+                                        ? " is not there, where the job runs"
+                                        : " has changed since the job started, so it cannot go on in the middle of it"));
+            }
+            return now;
+        }
+
+        @Override
+        public int partition(FileSourceSplit split) {
+            return partitions[InOrder.number(split)];
+        }
+
+        @Override
+        public String source(FileSourceSplit split) {
+            return "";
+        }
+
+        @Override
+        public boolean goesOn() {
+            return false;
+        }
+    }
 
     /** Lists the files, and checks that each has the declared columns. */
     public static FileFeed parse(
             Value file, Value format, @Nullable Layout layout, Path jobFolder, boolean toRun) {
-        Path pattern = FileList.resolve(file, jobFolder);
-        Format stated =
-                format.isPresent() ? Format.of(format.choice("format", Format.LABELS)) : null;
-        List<Part> parts = new ArrayList<>();
-        FormatHints hints = new FormatHints(false);
-        String current = "";
-        try {
-            for (Path path : file.isGood() ? FileList.of(pattern) : List.<Path>of()) {
-                String name = FileList.base(pattern).relativize(path).toString();
-                current = name + ": ";
-                try (ByteWindow window = new ByteWindow(Files.newInputStream(path))) {
-                    Format known = stated != null ? stated : Format.ofFile(name);
-                    Part part =
-                            new Part(
-                                    name,
-                                    known != null ? known : Format.ofContent(window),
-                                    toRun ? Checksum.of(path, Long.MAX_VALUE) : null);
-                    if (layout != null) {
-                        hints.add(
-                                part.format
-                                        .open(
-                                                window,
-                                                new EventMaker(new Slots(layout, null), 0, false),
-                                                name)
-                                        .hints());
-                    }
-                    parts.add(part);
-                }
-            }
-        } catch (BadValue e) {
-            file.fail(current + e.reason());
-        } catch (IOException e) {
-            file.fail(current + "cannot be read: " + e);
+        Location pattern = Location.of(file, jobFolder);
+        Format stated = Format.parse(format, Format.values());
+        if (!file.isGood()) {
+            return EMPTY;
         }
-        List<Integer> order =
-                IntStream.range(0, parts.size())
-                        .boxed()
-                        .sorted(
-                                Comparator.comparing(
-                                        part -> parts.get(part).name, FileList.READING_ORDER))
-                        .toList();
-        return parts.isEmpty()
-                ? EMPTY
-                : new FileFeed(FileList.base(pattern).toString(), List.copyOf(parts), order, hints);
-    }
-
-    public Path path(int part) {
-        return Path.of(base, parts.get(part).name);
+        try {
+            FileList found = FileList.of(pattern);
+            if (found.files().isEmpty() && found.isGlob()) {
+                throw new BadValue("no file matches " + pattern);
+            }
+            Decoding decoding = Decoding.of(found.files(), stated, layout);
+            List<Part> parts = new ArrayList<>();
+            for (Listed listed : found.files()) {
+                parts.add(new Part(listed, toRun ? Checksum.of(listed, Long.MAX_VALUE) : null));
+            }
+            return new FileFeed(
+                    List.copyOf(parts),
+                    IntStream.range(0, parts.size())
+                            .boxed()
+                            .sorted(
+                                    Comparator.comparing(
+                                            part -> parts.get(part).file.name(),
+                                            FileList.READING_ORDER))
+                            .toList(),
+                    decoding);
+        } catch (BadValue e) {
+            file.fail(e);
+        } catch (IOException e) {
+            file.fail(pattern.explain(e));
+        }
+        return EMPTY;
     }
 
     @Override
     public String identity() {
-        List<String> names = parts.stream().map(Part::name).toList();
+        List<String> names = parts.stream().map(part -> part.file.name()).toList();
         return names.size() == 1
                 ? "the file " + names.get(0)
                 : names.size() + " files (names " + Integer.toHexString(names.hashCode()) + ")";
@@ -121,6 +130,11 @@ public record FileFeed(String base, List<Part> parts, List<Integer> order, Forma
     }
 
     @Override
+    public boolean isRemote() {
+        return parts.stream().anyMatch(part -> !part.file.folder().isLocal());
+    }
+
+    @Override
     public Positions positions() {
         return this;
     }
@@ -128,7 +142,8 @@ public record FileFeed(String base, List<Part> parts, List<Integer> order, Forma
     @Override
     public String of(String source, int partition, long offset) {
         return parts.get(partition < parts.size() ? partition : order.get(partition - parts.size()))
-                        .name
+                        .file
+                        .name()
                 + ":"
                 + offset;
     }
@@ -137,7 +152,7 @@ public record FileFeed(String base, List<Part> parts, List<Integer> order, Forma
      * The partition of each part's rows, which rises as they are read. Rows that 0.1.0 stored have
      * their part's number, so another order takes higher ones.
      */
-    int[] partitionsOfParts() {
+    private int[] partitionsOfParts() {
         int first = order.equals(order.stream().sorted().toList()) ? 0 : parts.size();
         int[] partitions = new int[parts.size()];
         IntStream.range(0, partitions.length)
@@ -170,10 +185,10 @@ public record FileFeed(String base, List<Part> parts, List<Integer> order, Forma
             StreamExecutionEnvironment env, Input input, Reading reading) {
         int[] partitions = partitionsOfParts();
         FileSource<Event> source =
-                FileSource.forBulkFileFormat(
-                                new EventFormat(this, partitions, input.layout(), reading),
-                                InOrder.NO_PATH)
-                        .setFileEnumerator(() -> (paths, parallelism) -> InOrder.splits(this))
+                new EventFormat(new Numbered(parts, partitions), decoding, input.layout(), reading)
+                        .builder()
+                        .setFileEnumerator(
+                                () -> (paths, parallelism) -> InOrder.splits(partitions.length))
                         .setSplitAssigner(splits -> new InOrder(splits, partitions))
                         .build();
         return env.fromSource(source, WatermarkStrategy.noWatermarks(), input.name());

@@ -27,8 +27,8 @@ final class InOrder implements FileSplitAssigner {
         remaining.addAll(splits);
     }
 
-    static List<FileSourceSplit> splits(FileFeed feed) {
-        return IntStream.range(0, feed.parts().size())
+    static List<FileSourceSplit> splits(int count) {
+        return IntStream.range(0, count)
                 .mapToObj(
                         number ->
                                 new FileSourceSplit(Integer.toString(number), NO_PATH, 0, 0, 0, 0))

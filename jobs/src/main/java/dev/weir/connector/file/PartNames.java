@@ -2,12 +2,9 @@ package dev.weir.connector.file;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.util.Arrays;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.apache.flink.core.fs.FileStatus;
-import org.apache.flink.core.fs.Path;
 import org.apache.flink.streaming.api.functions.sink.filesystem.OutputFileConfig;
 
 /**
@@ -19,10 +16,10 @@ final class PartNames extends OutputFileConfig {
     private static final long serialVersionUID = 1;
     private static final Pattern NUMBERED = Pattern.compile("\\.?part-t(\\d{13})-.*");
 
-    private final String folder;
+    private final Location folder;
     private transient long last;
 
-    PartNames(String folder, String suffix) {
+    PartNames(Location folder, String suffix) {
         super("part", suffix);
         this.folder = folder;
     }
@@ -35,14 +32,9 @@ final class PartNames extends OutputFileConfig {
     }
 
     private long highestInFolder() {
-        Path path = new Path(folder);
         try {
-            FileStatus[] files =
-                    path.getFileSystem().exists(path)
-                            ? path.getFileSystem().listStatus(path)
-                            : new FileStatus[0];
-            return Arrays.stream(files)
-                    .map(file -> NUMBERED.matcher(file.getPath().getName()))
+            return folder.names().stream()
+                    .map(NUMBERED::matcher)
                     .filter(Matcher::matches)
                     .mapToLong(name -> Long.parseLong(name.group(1)))
                     .max()

@@ -2,20 +2,26 @@ package dev.weir.connector.kafka;
 
 import dev.weir.connector.Feed;
 import dev.weir.connector.Input;
+import dev.weir.connector.file.FolderFeed;
 import dev.weir.core.row.Event;
 import dev.weir.core.row.Positions;
 import dev.weir.core.row.Time;
 import dev.weir.core.text.BadValue;
 import dev.weir.format.Encoding;
 import dev.weir.jobfile.Value;
+import dev.weir.wire.Codec;
 import java.time.DateTimeException;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.util.List;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
+import org.apache.flink.api.connector.source.Source;
+import org.apache.flink.connector.base.source.hybrid.HybridSource;
 import org.apache.flink.streaming.api.datastream.DataStreamSource;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One or several topics.
@@ -32,7 +38,8 @@ public record KafkaFeed(
         long idleTimeout,
         boolean advances,
         int partitions,
-        String content)
+        String content,
+        @Nullable History history)
         implements Feed, Positions {
 
     public static final List<String> KEYS =
@@ -49,7 +56,12 @@ public record KafkaFeed(
     private static final Duration ALIGNMENT_INTERVAL = Duration.ofMillis(50);
 
     public static KafkaFeed parse(
-            Value kafka, Encoding encoding, Value idleTimeout, boolean advances, boolean probe) {
+            Value kafka,
+            Encoding encoding,
+            @Nullable History history,
+            Value idleTimeout,
+            boolean advances,
+            boolean probe) {
         int problems = kafka.problems().count();
         Topics topics = Topics.parse(kafka.allow(KEYS));
         Value reset = kafka.get("properties").get(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG);
@@ -67,7 +79,8 @@ public record KafkaFeed(
                                 : DEFAULT_IDLE_TIMEOUT,
                         advances,
                         1,
-                        "");
+                        "",
+                        history);
         try {
             if (feed.firstOffset() == PartitionSplit.BY_TIMESTAMP) {
                 feed.startTime();
@@ -82,7 +95,8 @@ public record KafkaFeed(
                         feed.idleTimeout,
                         advances,
                         found.partitions(),
-                        found.content());
+                        found.content(),
+                        history);
             }
         } catch (DateTimeException e) {
             kafka.get("start")
@@ -114,7 +128,10 @@ public record KafkaFeed(
 
     @Override
     public String identity() {
-        return topics.toString();
+        return topics
+                + (history == null
+                        ? ""
+                        : ", after its history until " + Instant.ofEpochMilli(history.until()));
     }
 
     @Override
@@ -124,7 +141,9 @@ public record KafkaFeed(
 
     @Override
     public String of(String source, int partition, long offset) {
-        return topics.get(source).name() + "/" + partition + "@" + offset;
+        return history != null && partition == FolderFeed.PARTITION
+                ? history.files().of(source, partition, offset)
+                : topics.get(source).name() + "/" + partition + "@" + offset;
     }
 
     @Override
@@ -135,12 +154,22 @@ public record KafkaFeed(
     @Override
     public Feed bounded() {
         return new KafkaFeed(
-                topics, encoding, start, true, idleTimeout, advances, partitions, content);
+                topics, encoding, start, true, idleTimeout, advances, partitions, content, history);
     }
 
     @Override
     public boolean canStall() {
         return !stopAtEnd && idleTimeout == Time.FOREVER;
+    }
+
+    @Override
+    public boolean canBeTable() {
+        return history == null;
+    }
+
+    @Override
+    public long historyUntil() {
+        return history == null ? Time.NONE : history.until();
     }
 
     @Override
@@ -161,9 +190,14 @@ public record KafkaFeed(
                             Duration.ofMillis(alignment.maxDrift()),
                             ALIGNMENT_INTERVAL);
         }
-        return env.fromSource(
-                new TopicSource(this, input.layout(), input.watermarkWait(), reading),
-                watermarks,
-                input.name());
+        TopicSource topic = new TopicSource(this, input.layout(), input.watermarkWait(), reading);
+        Source<Event, ?, ?> source =
+                history == null
+                        ? topic
+                        : HybridSource.builder(
+                                        history.files().source(input.layout().ofHistory(), reading))
+                                .addSource(topic)
+                                .build();
+        return env.fromSource(source, watermarks, input.name(), Codec.EVENT.info());
     }
 }

@@ -77,6 +77,7 @@ final class PartitionFetcher implements SplitReader<Fetched, PartitionSplit> {
     private final KafkaFeed feed;
     private final RecordDecoder decoder;
     private final Outage registry;
+    private final PartitionOpener opener;
     private final Admin admin;
     private final Observer observer;
     private final AtomicLong unread;
@@ -94,6 +95,7 @@ final class PartitionFetcher implements SplitReader<Fetched, PartitionSplit> {
         this.admin = admin;
         this.observer = source.reading().observer().get();
         this.unread = unread;
+        this.opener = new PartitionOpener(source, admin);
         this.decoder = new RecordDecoder(source.layout(), feed.encoding(), source.reading());
         this.registry = new Outage(feed.topics(), "decoded", 0, observer);
         this.consumer =
@@ -147,7 +149,7 @@ final class PartitionFetcher implements SplitReader<Fetched, PartitionSplit> {
                 added.stream().filter(split -> split.source().equals(source)).toList();
         List<PartitionSplit> opened;
         try {
-            opened = new PartitionOpener(feed, admin, observer).open(ofTopic);
+            opened = opener.open(ofTopic);
         } catch (ExecutionException e) {
             pauseAfter(e, source);
             return;

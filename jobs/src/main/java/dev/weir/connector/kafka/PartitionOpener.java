@@ -2,6 +2,7 @@ package dev.weir.connector.kafka;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.weir.core.text.BadValue;
 import dev.weir.runtime.Halt;
 import dev.weir.runtime.ledger.Observer;
 import java.util.ArrayList;
@@ -11,10 +12,24 @@ import java.util.concurrent.ExecutionException;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.ListOffsetsResult.ListOffsetsResultInfo;
 import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 
 /** Fixes where partitions start and stop, and checks that stored offsets are of this very topic. */
-record PartitionOpener(KafkaFeed feed, Admin admin, Observer observer) {
+final class PartitionOpener {
+
+    private final TopicSource source;
+    private final KafkaFeed feed;
+    private final Admin admin;
+    private final Observer observer;
+
+    PartitionOpener(TopicSource source, Admin admin) {
+        this.source = source;
+        this.feed = source.feed();
+        this.admin = admin;
+        this.observer = source.reading().observer().get();
+    }
+
     /** The splits are all of one topic. */
     List<PartitionSplit> open(List<PartitionSplit> stored)
             throws ExecutionException, InterruptedException {
@@ -53,8 +68,29 @@ record PartitionOpener(KafkaFeed feed, Admin admin, Observer observer) {
                             start < 0 ? end : start,
                             feed.isBounded() ? stop : PartitionSplit.NO_STOP,
                             id));
+            if (split.offset() < 0) {
+                requireHandover(opened.get(opened.size() - 1), end);
+            }
         }
         return opened;
+    }
+
+    private void requireHandover(PartitionSplit first, long end) throws ExecutionException {
+        History history = feed.history();
+        String gap;
+        try {
+            gap = history == null || first.offset() == 0 ? null : history.gap(source, first, end);
+        } catch (BadValue | KafkaException e) {
+            throw new ExecutionException(e);
+        }
+        if (gap != null && feed.reset().equals("none")) {
+            throw new Halt(
+                    gap
+                            + ". Extend the history and move until on; to go on without such rows, set the property auto.offset.reset: earliest");
+        }
+        if (gap != null) {
+            observer.onWarning(gap);
+        }
     }
 
     private long offset(Map<TopicPartition, ListOffsetsResultInfo> offsets, PartitionSplit split) {

@@ -3,17 +3,14 @@ package dev.weir.connector.kafka;
 import dev.weir.connector.Feed;
 import dev.weir.core.row.Event;
 import dev.weir.format.Layout;
-import dev.weir.wire.Codec;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
-import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.connector.source.Boundedness;
 import org.apache.flink.api.connector.source.Source;
 import org.apache.flink.api.connector.source.SourceReader;
 import org.apache.flink.api.connector.source.SourceReaderContext;
 import org.apache.flink.api.connector.source.SplitEnumeratorContext;
-import org.apache.flink.api.java.typeutils.ResultTypeQueryable;
 import org.apache.flink.core.io.SimpleVersionedSerializer;
 
 /**
@@ -21,8 +18,7 @@ import org.apache.flink.core.io.SimpleVersionedSerializer;
  * which a backlog cannot be told from silence, nor a transaction marker from a deleted record.
  */
 record TopicSource(KafkaFeed feed, Layout layout, long watermarkWait, Feed.Reading reading)
-        implements Source<Event, PartitionSplit, PartitionAssigner.State>,
-                ResultTypeQueryable<Event> {
+        implements Source<Event, PartitionSplit, PartitionAssigner.State> {
     @Override
     public Boundedness getBoundedness() {
         return feed.isBounded() ? Boundedness.BOUNDED : Boundedness.CONTINUOUS_UNBOUNDED;
@@ -52,10 +48,5 @@ record TopicSource(KafkaFeed feed, Layout layout, long watermarkWait, Feed.Readi
     @Override
     public SimpleVersionedSerializer<PartitionAssigner.State> getEnumeratorCheckpointSerializer() {
         return new SourceState.Assignments();
-    }
-
-    @Override
-    public TypeInformation<Event> getProducedType() {
-        return Codec.EVENT.info();
     }
 }

@@ -1,5 +1,6 @@
 package dev.weir.format.avro;
 
+import dev.weir.core.row.Column;
 import dev.weir.core.text.BadValue;
 import dev.weir.format.Decoder;
 import dev.weir.format.Encoding;
@@ -40,5 +41,10 @@ public record AvroEncoding(List<String> schemas) implements Encoding {
     @Override
     public Decoder decoder(Selection wanted) {
         return new AvroDecoder(parse(), wanted);
+    }
+
+    @Override
+    public List<Column> columns() {
+        return AvroColumns.of(parse());
     }
 }

@@ -6,7 +6,7 @@ import dev.weir.core.row.Column;
 import dev.weir.core.row.Schema;
 import dev.weir.core.row.Type;
 import dev.weir.core.text.BadValue;
-import dev.weir.core.text.NumberParser;
+import dev.weir.format.Decimals;
 import dev.weir.format.Encoder;
 import dev.weir.format.JsonText;
 import java.io.ByteArrayOutputStream;
@@ -103,22 +103,9 @@ public final class AvroRows implements Encoder {
                 });
     }
 
-    /** An exact sum or product may have outgrown its type. */
     @Override
     public @Nullable String problem(@Nullable Object[] row) {
-        for (int i = 0; i < columns.size(); i++) {
-            try {
-                if (row[i] instanceof BigDecimal decimal) {
-                    NumberParser.fit(decimal, columns.type(i));
-                }
-            } catch (BadValue e) {
-                return columns.name(i)
-                        + ": it has more digits than Avro's "
-                        + columns.type(i)
-                        + " holds; take the sum or product of a DOUBLE";
-            }
-        }
-        return null;
+        return Decimals.problem(row, columns);
     }
 
     @Override

@@ -223,4 +223,9 @@ final class AvroValues {
             return values;
         };
     }
+
+    /** How many bytes of the record are unread. */
+    int remaining() throws IOException {
+        return in.inputStream().available();
+    }
 }

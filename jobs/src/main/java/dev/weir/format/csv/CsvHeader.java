@@ -127,10 +127,9 @@ public record CsvHeader(char delimiter, int recordsAbove, List<String> cells) {
                                 + " times; choose one by its number, as in from: "
                                 + (found[0] + 1));
             }
-            if (found.length == 0) {
+            places[i] = found.length == 0 ? -1 : found[0];
+            if (found.length == 0 && fields.get(i).source() != Field.Source.RECORD_OR_FOLDER) {
                 missing.add("'" + name + "'");
-            } else {
-                places[i] = found[0];
             }
         }
         if (!missing.isEmpty()) {

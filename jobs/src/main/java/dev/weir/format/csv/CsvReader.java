@@ -11,19 +11,18 @@ import dev.weir.format.EventMaker;
 import dev.weir.format.Field;
 import dev.weir.format.Layout;
 import dev.weir.format.Misreading;
-import dev.weir.format.RecordReader;
+import dev.weir.format.TextReader;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Reads CSV as people save it. Empty rows and rows above the header are not records. */
-public final class CsvReader implements RecordReader {
+public final class CsvReader extends TextReader {
 
     private static final String HOLDS_ROWS =
             "a quoted field spans lines that look like whole rows; if those quotes are stray, correct them or set quote: none";
 
-    private final ByteWindow window;
     private final Layout layout;
     private final EventMaker events;
     private final Carrier file;
@@ -44,7 +43,7 @@ public final class CsvReader implements RecordReader {
 
     public CsvReader(ByteWindow window, EventMaker events, Carrier file)
             throws IOException, BadValue {
-        this.window = window;
+        super(window);
         this.layout = events.slots().values();
         this.events = events;
         this.file = file;

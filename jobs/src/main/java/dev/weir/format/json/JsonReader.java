@@ -9,8 +9,8 @@ import dev.weir.format.ByteWindow;
 import dev.weir.format.Carrier;
 import dev.weir.format.Decoder;
 import dev.weir.format.EventMaker;
-import dev.weir.format.RecordReader;
 import dev.weir.format.Selection;
+import dev.weir.format.TextReader;
 import dev.weir.format.Unpacker;
 import java.io.IOException;
 import java.util.ArrayDeque;
@@ -19,9 +19,8 @@ import java.util.Queue;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a JSON file's records. */
-public final class JsonReader implements RecordReader {
+public final class JsonReader extends TextReader {
 
-    private final ByteWindow window;
     private final EventMaker events;
     private final Carrier file;
     private final JsonSplitter splitter;
@@ -34,7 +33,7 @@ public final class JsonReader implements RecordReader {
     private int given;
 
     public JsonReader(ByteWindow window, EventMaker events, Carrier file) throws IOException {
-        this.window = window;
+        super(window);
         this.events = events;
         this.file = file;
         boolean byLine = JsonSplitter.hasLines(window);
@@ -90,7 +89,7 @@ public final class JsonReader implements RecordReader {
     }
 
     @Override
-    public int givenOfBatch() {
+    protected int givenOfBatch() {
         return given;
     }
 

@@ -30,8 +30,12 @@ import org.jspecify.annotations.Nullable;
  */
 public final class JsonRows implements Encoder {
 
+    /**
+     * A record's key keeps the bytes that 0.1.0 gave it, so that it still replaces the record
+     * before it.
+     */
     public static final Encoder.Factory ENCODERS =
-            (columns, zone, subject) -> new JsonRows(columns, zone);
+            (columns, zone, subject) -> new JsonRows(columns, zone, subject.endsWith("-key"));
 
     private static final JsonFactory JSON =
             new JsonFactoryBuilder()
@@ -48,13 +52,17 @@ public final class JsonRows implements Encoder {
     private @Nullable JsonGenerator toBuffer;
 
     public JsonRows(Schema schema, ZoneId zone) {
+        this(schema, zone, false);
+    }
+
+    private JsonRows(Schema schema, ZoneId zone, boolean trimsFractions) {
         this.schema = schema;
         this.zone = zone;
         this.names =
                 schema.names().stream().map(SerializedString::new).toArray(SerializedString[]::new);
         this.times =
                 schema.columns().stream()
-                        .map(column -> new TimeText(zone))
+                        .map(column -> new TimeText(zone, trimsFractions))
                         .toArray(TimeText[]::new);
     }
 

@@ -5,7 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.weir.core.row.Time;
 import java.io.IOException;
+import java.time.Instant;
 import java.time.ZoneId;
+import java.time.format.DateTimeFormatter;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,13 +19,16 @@ final class TimeText {
     private static final int MINUTE = 60_000;
 
     private final ZoneId zone;
+    private final boolean trimmed;
     private final byte[] text = new byte[48];
     private long minute = Time.NONE;
 
     /** What follows the seconds, or null if this minute has no usual form. */
     private byte @Nullable [] offset;
 
-    TimeText(ZoneId zone) {
+    /** If {@code trimmed}, a fraction has no zeros at its end. */
+    TimeText(ZoneId zone, boolean trimmed) {
+        this.trimmed = trimmed;
         this.zone = zone;
     }
 
@@ -33,7 +38,11 @@ final class TimeText {
             useMinute(time - millis);
         }
         if (offset == null) {
-            json.writeString(Time.format(time, zone));
+            json.writeString(
+                    trimmed
+                            ? DateTimeFormatter.ISO_OFFSET_DATE_TIME.format(
+                                    Instant.ofEpochMilli(time).atZone(zone))
+                            : Time.format(time, zone));
             return;
         }
         int length = UP_TO_SECONDS;
@@ -41,9 +50,9 @@ final class TimeText {
         text[length++] = (byte) ('0' + millis / 1000 % 10);
         if (millis % 1000 > 0) {
             text[length++] = '.';
-        }
-        for (int rest = millis % 1000; rest > 0; rest = rest % 100 * 10) {
-            text[length++] = (byte) ('0' + rest / 100);
+            for (int unit = 100; unit > 0 && !(trimmed && millis % (10 * unit) == 0); unit /= 10) {
+                text[length++] = (byte) ('0' + millis / unit % 10);
+            }
         }
         System.arraycopy(offset, 0, text, length, offset.length);
         json.writeRawUTF8String(text, 0, length + offset.length);

@@ -4,6 +4,7 @@ import com.google.protobuf.CodedInputStream;
 import com.google.protobuf.Descriptors.Descriptor;
 import com.google.protobuf.Descriptors.FileDescriptor;
 import com.google.protobuf.DynamicMessage;
+import dev.weir.core.row.Column;
 import dev.weir.core.text.BadValue;
 import dev.weir.core.text.Names;
 import dev.weir.format.Decoder;
@@ -68,12 +69,7 @@ public record ProtobufEncoding(byte[] descriptors, @Nullable String message) imp
 
     @Override
     public Decoder decoder(Selection wanted) {
-        List<FileDescriptor> files;
-        try {
-            files = ProtoFiles.link(descriptors);
-        } catch (BadValue e) {
-            throw new IllegalStateException("The descriptors were checked", e);
-        }
+        List<FileDescriptor> files = linked();
         Descriptor fixed =
                 messages(files)
                         .filter(type -> type.getFullName().equals(message))
@@ -115,6 +111,25 @@ public record ProtobufEncoding(byte[] descriptors, @Nullable String message) imp
                 return choices.get(index);
             }
             choices = choices.get(index).getNestedTypes();
+        }
+    }
+
+    /** Those of the last file's first message, unless one is named. */
+    @Override
+    public List<Column> columns() {
+        List<FileDescriptor> files = linked();
+        return messages(message == null ? files.subList(files.size() - 1, files.size()) : files)
+                .filter(type -> message == null || type.getFullName().equals(message))
+                .findFirst()
+                .map(ProtoColumns::of)
+                .orElse(List.of());
+    }
+
+    private List<FileDescriptor> linked() {
+        try {
+            return ProtoFiles.link(descriptors);
+        } catch (BadValue e) {
+            throw new IllegalStateException("The descriptors were checked", e);
         }
     }
 }

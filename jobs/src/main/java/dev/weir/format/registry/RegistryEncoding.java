@@ -1,10 +1,12 @@
 package dev.weir.format.registry;
 
+import dev.weir.core.row.Column;
 import dev.weir.core.text.BadValue;
 import dev.weir.format.Decoder;
 import dev.weir.format.Encoding;
 import dev.weir.format.Selection;
 import dev.weir.format.json.JsonEncoding;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,5 +35,16 @@ public record RegistryEncoding(Registry registry, @Nullable String format) imple
     @Override
     public void probe() throws BadValue {
         registry.probe();
+    }
+
+    /** A schema's {@code format} and columns. */
+    public record Declared(String format, List<Column> columns) {}
+
+    /** The newest schema of a subject; null if there is no such subject. */
+    public static @Nullable Declared latest(Registry registry, String subject) throws BadValue {
+        Schemas.Found found = new Schemas(registry).latest(subject);
+        return found.encoding() == null
+                ? null
+                : new Declared(found.format(), found.encoding().columns());
     }
 }

@@ -48,8 +48,15 @@ final class Schemas {
     }
 
     private Found fetch(String id) throws BadValue {
-        String name = "its schema " + id.substring(id.indexOf('/') + 1);
-        Map<?, ?> schema = registry.schema("/schemas/" + id);
+        return fetch("/schemas/" + id, "its schema " + id.substring(id.indexOf('/') + 1));
+    }
+
+    Found latest(String subject) throws BadValue {
+        return fetch(Registry.versions(subject) + "/latest", "the subject " + subject);
+    }
+
+    private Found fetch(String path, String name) throws BadValue {
+        Map<?, ?> schema = registry.schema(path);
         if (schema == null) {
             return new Found(null, "", name + " is not in " + registry);
         }

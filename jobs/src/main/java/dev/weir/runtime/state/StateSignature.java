@@ -7,6 +7,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import org.apache.flink.api.common.state.ListState;
 import org.apache.flink.api.common.state.ListStateDescriptor;
 import org.apache.flink.api.common.state.OperatorStateStore;
@@ -68,7 +69,7 @@ public record StateSignature(Map<String, String> settings, String outline) imple
         before.forEach(
                 (name, was) -> {
                     String now = settings.get(name);
-                    if (!was.equals(now)) {
+                    if (!was.equals(now) && (now == null || !onlyGainsPlaces(was, now))) {
                         changes.add(
                                 name
                                         + " was "
@@ -82,5 +83,15 @@ public record StateSignature(Map<String, String> settings, String outline) imple
                             + String.join("; ", changes)
                             + ". Undo the edit, or start without the old state");
         }
+    }
+
+    /**
+     * Stored decimals stay right where their column gets more decimal places, as a wide product
+     * that 0.1.0 cut to six does.
+     */
+    private static boolean onlyGainsPlaces(String was, String now) {
+        return now.matches(
+                Pattern.quote(was)
+                        .replace("DECIMAL(38,6)", "\\EDECIMAL\\(38,([6-9]|\\d\\d)\\)\\Q"));
     }
 }

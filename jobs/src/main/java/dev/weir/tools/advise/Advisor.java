@@ -110,6 +110,8 @@ public final class Advisor implements Observer {
         List<String> timed = timedInputs(plan).stream().map(Node::name).toList();
         for (Input input : plan.inputs()) {
             String prefix = "inputs." + input.name() + ".";
+            overrides.put(prefix + "watch", "");
+            overrides.put(prefix + "history", "");
             if (input.origin() instanceof KafkaFeed) {
                 overrides.put(prefix + "kafka.stop-at-end", "true");
 

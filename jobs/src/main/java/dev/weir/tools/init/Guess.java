@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param times the values of a time column, in the order of the rows
  * @param question what the file leaves open, which the user must settle with a {@code format}
  */
-record Guess(Sample.Observed column, Type type, List<Long> times, @Nullable String question) {
+record Guess(Observed column, Type type, List<Long> times, @Nullable String question) {
 
     private static final Pattern TIME_NAME =
             Pattern.compile("(?i).*(time|date|stamp|epoch).*|(.*[_. ])?(at|ts|t)");
@@ -29,7 +29,7 @@ record Guess(Sample.Observed column, Type type, List<Long> times, @Nullable Stri
     private static final int MAX_SCALE = 6;
     private static final int USUAL_PRECISION = 18;
 
-    static Guess of(Sample.Observed column, boolean decimalCommaIsLikely) {
+    static Guess of(Observed column, boolean decimalCommaIsLikely) {
         List<String> texts =
                 column.texts().stream().map(ValueParser::present).filter(Objects::nonNull).toList();
         FormatHints hints = new FormatHints(decimalCommaIsLikely);
@@ -39,6 +39,16 @@ record Guess(Sample.Observed column, Type type, List<Long> times, @Nullable Stri
         }
         Parsed numbers = Parsed.of(texts, Type.DOUBLE, hints);
         Parsed times = Parsed.of(texts, Type.TIMESTAMP, hints);
+
+        if (column.declared() != null) {
+            return new Guess(
+                    column,
+                    column.declared(),
+                    column.declared().isTime()
+                            ? times.values.stream().map(Long.class::cast).toList()
+                            : List.of(),
+                    null);
+        }
         // A few broken times are rows to reject. A few odd "numbers" mean that the column is text.
         if (10L * times.readable() > 9L * texts.size()
                 && (numbers.readable() == 0 || TIME_NAME.matcher(column.name()).matches())) {
@@ -120,5 +130,12 @@ record Guess(Sample.Observed column, Type type, List<Long> times, @Nullable Stri
         int readable() {
             return values.size() + ambiguous;
         }
+    }
+
+    /** Whether it may be a decimal as Kafka Connect writes one without a schema. */
+    boolean looksLikeBase64() {
+        return type.equals(Type.STRING)
+                && column.texts().stream().anyMatch(text -> text.endsWith("="))
+                && column.texts().stream().allMatch(text -> text.matches("[A-Za-z\\d+/=]{4,24}"));
     }
 }

@@ -1,18 +1,28 @@
 package dev.weir.tools.init;
 
-import dev.weir.connector.file.FileList;
+import dev.weir.connector.file.Location;
+import dev.weir.connector.kafka.Topic;
+import dev.weir.connector.kafka.TopicSample;
 import dev.weir.core.row.Time;
 import dev.weir.core.row.Type;
 import dev.weir.core.text.BadValue;
 import dev.weir.core.text.Durations;
+import dev.weir.format.JsonText;
+import dev.weir.format.json.JsonEncoding;
 import dev.weir.format.json.JsonRows;
+import dev.weir.format.registry.Registry;
+import dev.weir.format.registry.RegistryEncoding;
 import java.io.IOException;
-import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
 import java.util.LongSummaryStatistics;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** A job file that runs as it is, and shows where to go on. */
 public record JobDraft(String yaml, List<String> questions) {
@@ -29,15 +39,74 @@ public record JobDraft(String yaml, List<String> questions) {
         365 * Time.DAY
     };
     private static final int WINDOWS_WANTED = 50;
+    private static final Pattern SECRET = Pattern.compile("password|secret|jaas|token|\\.key$");
     private static final Pattern IDENTIFIER =
             Pattern.compile("(?i).*(id|no|number|code|key|zip|year)|.*(time|date).*");
 
-    public static JobDraft of(Path file) throws IOException, BadValue {
-        Sample sample =
-                Sample.of(
-                        FileList.of(file).stream()
-                                .findFirst()
-                                .orElseThrow(() -> new BadValue("the folder has no files")));
+    public static JobDraft ofFile(Location file) throws IOException, BadValue {
+        return of(FileSample.of(file).after(List.of("file: " + quoted(file.toString()))), false);
+    }
+
+    /**
+     * A password among the properties becomes a variable. {@code registrySettings} are those of
+     * {@code registry}, in YAML.
+     */
+    public static JobDraft ofTopic(
+            Topic topic, @Nullable Registry registry, Map<String, String> registrySettings)
+            throws BadValue {
+        Map<String, String> properties = new TreeMap<>(topic.properties());
+        properties.replaceAll(
+                (name, value) ->
+                        SECRET.matcher(name).find()
+                                ? "${KAFKA_"
+                                        + name.toUpperCase(Locale.ROOT).replaceAll("\\W", "_")
+                                        + "}"
+                                : value);
+        List<String> settings =
+                new ArrayList<>(
+                        List.of(
+                                "kafka:",
+                                "  bootstrap-servers: " + quoted(topic.servers()),
+                                "  topic: " + quoted(topic.name()),
+                                "  stop-at-end: true   # without this line, the job keeps running"));
+        if (!properties.isEmpty()) {
+            settings.add("  properties: " + JsonText.of(properties));
+        }
+        RegistryEncoding.Declared declared =
+                registry == null
+                        ? null
+                        : RegistryEncoding.latest(registry, topic.name() + "-value");
+        if (declared != null) {
+            settings.add("format: " + declared.format());
+        }
+        if (registry != null) {
+            settings.add("registry: " + JsonText.of(registrySettings));
+        }
+        TopicSample records =
+                TopicSample.of(
+                        topic,
+                        registry == null
+                                ? new JsonEncoding()
+                                : new RegistryEncoding(registry, null));
+        if (records.values().isEmpty() && declared == null) {
+            throw new BadValue(
+                    records.flaw() == null
+                            ? "it has no records to go by"
+                            : "its records cannot be read: "
+                                    + records.flaw()
+                                            .replace("set format and registry", "give --registry"));
+        }
+        return of(
+                NestedSample.of(
+                                records.values(),
+                                declared == null ? List.of() : declared.columns(),
+                                records.keys(),
+                                records.hasTombstones())
+                        .after(settings),
+                true);
+    }
+
+    private static JobDraft of(Sample sample, boolean ofTopic) throws BadValue {
         List<Guess> columns =
                 sample.columns().stream()
                         .map(column -> Guess.of(column, sample.decimalCommaIsLikely()))
@@ -46,61 +115,99 @@ public record JobDraft(String yaml, List<String> questions) {
             throw new BadValue(
                     "no records were found in it; give CSV with a header, JSON Lines, or a JSON array of objects");
         }
-        StringBuilder yaml =
-                new StringBuilder(
-                        "# Types are guessed from the first records. Remove the columns that the job does not need.\n");
-        yaml.append(
-                        "time-zone: UTC    # for times without a zone, and for where a day starts\ninputs:\n  events:\n    file: ")
-                .append(quoted(file.toString()))
-                .append('\n');
-        yaml.append(sample.header() ? "" : "    header: false\n").append("    columns:\n");
-        columns.forEach(column -> yaml.append("      ").append(declaration(column)).append('\n'));
+        List<String> questions = new ArrayList<>();
+        columns.stream()
+                .filter(column -> column.question() != null)
+                .forEach(
+                        column -> questions.add(column.column().name() + ": " + column.question()));
+        List<String> input = new ArrayList<>(sample.settings());
+        if (sample.key() != null) {
+            List<String> key =
+                    sample.key().isEmpty() ? List.of(columns.get(0).column().name()) : sample.key();
+            input.add("primary-key: " + key.stream().map(JobDraft::quoted).toList());
+            if (sample.key().isEmpty()) {
+                questions.add(
+                        "the records change a table, and do not show its key; check primary-key");
+            }
+            columns.stream()
+                    .filter(Guess::looksLikeBase64)
+                    .forEach(
+                            column ->
+                                    questions.add(
+                                            column.column().name()
+                                                    + ": if it is a decimal in its database, write {type: \"DECIMAL(p,s)\", format: base64} with the same digits"));
+        }
+        List<String> nulls =
+                Sample.nullsIn(
+                        columns.stream()
+                                .filter(column -> column.type().equals(Type.STRING))
+                                .map(Guess::column)
+                                .toList());
+        if (!nulls.isEmpty()) {
+            input.add(
+                    "nulls: "
+                            + JsonText.of(nulls)
+                            + "   # these texts mean null in text columns too");
+        }
+        input.add("columns:");
+        columns.forEach(column -> input.add("  " + declaration(column)));
+        Guess time =
+                sample.key() != null
+                        ? null
+                        : columns.stream()
+                                .filter(guess -> guess.type().isTime())
+                                .max(
+                                        Comparator.comparing(
+                                                        (Guess guess) ->
+                                                                guess.type().equals(Type.TIMESTAMP))
+                                                .thenComparingInt(guess -> guess.times().size()))
+                                .orElse(null);
+        if (time != null) {
+            input.add("time: " + quoted(time.column().name()));
+            input.add(
+                    ofTopic
+                            ? "watermark-wait: 1 min   # weir advise suggests one"
+                            : "# watermark-wait: 1 min   # without it no row is late; weir advise suggests one");
+        }
+        return new JobDraft(
+                "# Types are guessed from the first records. Remove the columns that the job does not need.\n"
+                        + "time-zone: UTC   # for times without a zone, and for where a day starts\ninputs:\n  events:\n"
+                        + String.join("\n", input).indent(4)
+                        + step(time, sample.key() != null)
+                        + aggregates(columns),
+                questions);
+    }
 
-        String total =
-                columns.stream()
+    private static String step(@Nullable Guess time, boolean ofTable) {
+        if (time == null) {
+            return ofTable
+                    ? "steps:\n  - running:\n      # key: [a_column]\n"
+                    : "# No column looks like a time, so there are no windows. Declare one as TIMESTAMP and name it in time:.\nsteps:\n  - running:\n      ttl: forever\n";
+        }
+        LongSummaryStatistics range =
+                time.times().stream().mapToLong(Long::longValue).summaryStatistics();
+        long size =
+                lengthOf(
+                        range.getCount() == 0
+                                ? Time.DAY
+                                : (range.getMax() - range.getMin()) / WINDOWS_WANTED);
+        return "steps:\n  - window:\n      type: tumbling\n      size: "
+                + Durations.text(time.type().equals(Type.DATE) ? Math.max(size, Time.DAY) : size)
+                + "\n      # key: [a_column]\n";
+    }
+
+    private static String aggregates(List<Guess> columns) {
+        return "      aggregates:\n        rows: count()\n"
+                + columns.stream()
                         .filter(guess -> guess.type().isNumber())
                         .filter(guess -> !IDENTIFIER.matcher(guess.column().name()).matches())
                         .min(Comparator.comparing(guess -> guess.type().isInteger()))
-                        .map(guess -> "avg(" + guess.column().name() + ")")
-                        .map(average -> "        average: " + quoted(average) + "\n")
+                        .map(
+                                guess ->
+                                        "        average: "
+                                                + quoted("avg(" + guess.column().name() + ")")
+                                                + "\n")
                         .orElse("");
-        String aggregates = "      aggregates:\n        rows: count()\n" + total;
-        Comparator<Guess> finest =
-                Comparator.comparing(guess -> guess.type().equals(Type.TIMESTAMP));
-        Guess time =
-                columns.stream()
-                        .filter(guess -> guess.type().isTime())
-                        .max(finest.thenComparingInt(guess -> guess.times().size()))
-                        .orElse(null);
-        if (time == null) {
-            yaml.append(
-                    "# No column looks like a time, so there are no windows. Declare one as TIMESTAMP and name it in time:.\nsteps:\n  - running:\n      ttl: forever\n");
-        } else {
-            LongSummaryStatistics range =
-                    time.times().stream().mapToLong(Long::longValue).summaryStatistics();
-            long size =
-                    lengthOf(
-                            range.getCount() == 0
-                                    ? Time.DAY
-                                    : (range.getMax() - range.getMin()) / WINDOWS_WANTED);
-            yaml.append("    time: ")
-                    .append(quoted(time.column().name()))
-                    .append(
-                            "\n    # watermark-wait: 1 min    # without it no row is late; weir advise suggests one\n")
-                    .append("steps:\n  - window:\n      type: tumbling\n      size: ")
-                    .append(
-                            Durations.text(
-                                    time.type().equals(Type.DATE)
-                                            ? Math.max(size, Time.DAY)
-                                            : size))
-                    .append("\n      # key: [a_column]\n");
-        }
-        return new JobDraft(
-                yaml + aggregates,
-                columns.stream()
-                        .filter(column -> column.question() != null)
-                        .map(column -> column.column().name() + ": " + column.question())
-                        .toList());
     }
 
     private static long lengthOf(long least) {
@@ -111,7 +218,7 @@ public record JobDraft(String yaml, List<String> questions) {
     }
 
     private static String declaration(Guess guess) {
-        Sample.Observed column = guess.column();
+        Observed column = guess.column();
         boolean plain = column.from().equals(column.name());
         String from = plain ? "" : ", from: " + quoted(column.from());
         if (guess.question() != null) {

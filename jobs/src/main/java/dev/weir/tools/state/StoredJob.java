@@ -15,7 +15,6 @@ import dev.weir.runtime.state.StoredPages;
 import dev.weir.steps.Steps;
 import dev.weir.wire.Codec;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -47,10 +46,10 @@ public final class StoredJob {
                     .plus("key", Type.STRING)
                     .plus("state", Type.STRING);
 
-    private final Path savepoint;
+    private final String savepoint;
     private final Configuration options;
 
-    public StoredJob(Path savepoint, Configuration options) {
+    public StoredJob(String savepoint, Configuration options) {
         this.savepoint = savepoint;
         this.options = options;
     }
@@ -90,7 +89,7 @@ public final class StoredJob {
         // RocksDB reads its own checkpoints and every canonical savepoint.
         return SavepointReader.read(
                 StreamExecutionEnvironment.createLocalEnvironment(1, options),
-                "file:" + savepoint,
+                savepoint,
                 "hashmap".equals(options.getOptional(StateBackendOptions.STATE_BACKEND).orElse(""))
                         ? new HashMapStateBackend()
                         : new EmbeddedRocksDBStateBackend());

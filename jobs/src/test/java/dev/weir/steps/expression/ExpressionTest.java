@@ -59,7 +59,10 @@ class ExpressionTest {
                 .satisfiesExactly(
                         row ->
                                 assertThat(row)
-                                        .contains("rows.csv:3", "share: / by zero", "2,0,2026"),
+                                        .contains(
+                                                "rows.csv:3",
+                                                "share: it divides by zero",
+                                                "2,0,2026"),
                         row -> assertThat(row).contains("number: ", "seven"),
                         row ->
                                 assertThat(row)
@@ -72,7 +75,7 @@ class ExpressionTest {
         Run run =
                 Run.yaml(
                         INPUT
-                                + "- where: valeu > 1\n- where: value +\n- where: text\n- compute: {now: CURRENT_TIMESTAMP}\n- where: sum(value) > 1\n- where: at >= '2026-01-22T10:00:00Z'",
+                                + "- where: valeu > 1\n- where: value +\n- where: text\n- compute: {now: CURRENT_TIMESTAMP}\n- where: sum(value) > 1\n- where: at >= '2026-01-32'",
                         scratch);
         assertThat(run.status()).isEqualTo(2);
         assertThat(run.err())
@@ -82,6 +85,6 @@ class ExpressionTest {
                         "job.yaml:7: where: it must be true or false",
                         "job.yaml:8: now: it uses the clock",
                         "job.yaml:9: ",
-                        "job.yaml:10: where: write a time like TIMESTAMP");
+                        "job.yaml:10: where: '2026-01-32' is not a TIMESTAMP");
     }
 }

@@ -1,0 +1,91 @@
+package dev.weir.connector.file;
+
+import dev.weir.core.row.BytesIn;
+import dev.weir.core.row.BytesOut;
+import dev.weir.core.row.Event;
+import dev.weir.runtime.ledger.Observer;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.flink.api.connector.source.Boundedness;
+import org.apache.flink.api.connector.source.Source;
+import org.apache.flink.api.connector.source.SourceReader;
+import org.apache.flink.api.connector.source.SourceReaderContext;
+import org.apache.flink.api.connector.source.SplitEnumeratorContext;
+import org.apache.flink.connector.file.src.FileSource;
+import org.apache.flink.connector.file.src.FileSourceSplit;
+import org.apache.flink.core.io.SimpleVersionedSerializer;
+
+/** Flink's file reader, with an assigner that keeps an order and notices a changed file. */
+record FolderSource(FolderFeed feed, FileSource<Event> stock, Observer.Handle observer)
+        implements Source<Event, FileSourceSplit, FileAssigner.State> {
+
+    @Override
+    public Boundedness getBoundedness() {
+        return feed.isBounded() ? Boundedness.BOUNDED : Boundedness.CONTINUOUS_UNBOUNDED;
+    }
+
+    @Override
+    public SourceReader<Event, FileSourceSplit> createReader(SourceReaderContext context) {
+        return stock.createReader(context);
+    }
+
+    @Override
+    public FileAssigner createEnumerator(SplitEnumeratorContext<FileSourceSplit> context) {
+        return restoreEnumerator(context, new FileAssigner.State(Map.of(), List.of()));
+    }
+
+    @Override
+    public FileAssigner restoreEnumerator(
+            SplitEnumeratorContext<FileSourceSplit> context, FileAssigner.State state) {
+        return new FileAssigner(feed, context, observer.get(), state);
+    }
+
+    @Override
+    public SimpleVersionedSerializer<FileSourceSplit> getSplitSerializer() {
+        return stock.getSplitSerializer();
+    }
+
+    @Override
+    public SimpleVersionedSerializer<FileAssigner.State> getEnumeratorCheckpointSerializer() {
+        return new States();
+    }
+
+    private static final class States implements SimpleVersionedSerializer<FileAssigner.State> {
+        private static final int VERSION = 1;
+
+        @Override
+        public int getVersion() {
+            return VERSION;
+        }
+
+        @Override
+        public byte[] serialize(FileAssigner.State state) {
+            BytesOut out = new BytesOut();
+            out.writeList(
+                    List.copyOf(state.known().entrySet()),
+                    (file, to) -> {
+                        to.writeString(file.getKey());
+                        to.writeLong(file.getValue().size());
+                        to.writeLong(file.getValue().modified());
+                    });
+            out.writeList(state.unread(), (name, to) -> to.writeString(name));
+            return out.toArray();
+        }
+
+        @Override
+        public FileAssigner.State deserialize(int version, byte[] bytes) throws IOException {
+            if (version > VERSION) {
+                throw new IOException(
+                        "The state is from a newer Weir (folder format " + version + ")");
+            }
+            BytesIn in = new BytesIn(bytes);
+            Map<String, FileAssigner.Version> known = new HashMap<>();
+            for (int left = in.readInt(); left > 0; left--) {
+                known.put(in.readString(), new FileAssigner.Version(in.readLong(), in.readLong()));
+            }
+            return new FileAssigner.State(known, in.readList(BytesIn::readString));
+        }
+    }
+}

@@ -1,0 +1,120 @@
+package dev.weir.connector.file;
+
+import dev.weir.core.row.Event;
+import dev.weir.core.row.Schema;
+import dev.weir.core.row.Values;
+import dev.weir.format.Decimals;
+import dev.weir.format.OutputSchema;
+import dev.weir.format.RowWriter;
+import dev.weir.format.csv.CsvRows;
+import dev.weir.format.json.JsonRows;
+import dev.weir.format.parquet.ParquetRows;
+import java.io.IOException;
+import java.io.Serializable;
+import java.time.ZoneId;
+import java.util.Arrays;
+import java.util.StringJoiner;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.apache.flink.api.common.serialization.BulkWriter;
+import org.apache.flink.core.fs.FSDataOutputStream;
+import org.apache.flink.core.io.SimpleVersionedSerializer;
+import org.apache.flink.streaming.api.functions.sink.filesystem.BucketAssigner;
+import org.apache.flink.streaming.api.functions.sink.filesystem.bucketassigners.BasePathBucketAssigner;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How an output's rows are laid out in files.
+ *
+ * @param inFolders the columns that name a row's folders, and are left out of its file
+ */
+record PartLayout(
+        Format format, String compression, int[] inFolders, OutputSchema output, ZoneId zone)
+        implements BulkWriter.Factory<Event>, BucketAssigner<Event, String>, Serializable {
+
+    String suffix() {
+        return "." + (format == Format.JSON ? "jsonl" : format.label());
+    }
+
+    /** Below the output's own; empty for none. */
+    String folder(Event row) {
+        if (inFolders.length == 0) {
+            return "";
+        }
+        @Nullable Object[] values = output.valuesOf(row);
+        Schema columns = output.schema();
+        StringJoiner path = new StringJoiner("/");
+        for (int column : inFolders) {
+            path.add(
+                    Folders.name(
+                            columns.name(column),
+                            values[column] == null
+                                    ? null
+                                    : Values.text(values[column], columns.type(column), zone)));
+        }
+        return path.toString();
+    }
+
+    /** Why a row cannot be written, or null. */
+    @Nullable String problem(Event row) {
+        String folder = folder(row);
+        if (folder.length() > Folders.MAX_NAME_BYTES
+                && Pattern.compile("[^/]{" + (Folders.MAX_NAME_BYTES + 1) + "}")
+                        .matcher(folder)
+                        .find()) {
+            return "a value in partition-by is too long for the name of a folder, which has "
+                    + Folders.MAX_NAME_BYTES
+                    + " bytes; shorten it with compute";
+        }
+        return format == Format.PARQUET
+                ? Decimals.problem(output.valuesOf(row), output.schema())
+                : null;
+    }
+
+    @Override
+    public String getBucketId(Event row, Context unused) {
+        return folder(row);
+    }
+
+    @Override
+    public SimpleVersionedSerializer<String> getSerializer() {
+        return new BasePathBucketAssigner<Event>().getSerializer();
+    }
+
+    @Override
+    public BulkWriter<Event> create(FSDataOutputStream out) throws IOException {
+        int[] kept =
+                IntStream.range(0, output.schema().size())
+                        .filter(
+                                column ->
+                                        Arrays.stream(inFolders)
+                                                .noneMatch(other -> other == column))
+                        .toArray();
+        Schema columns = output.schema().select(kept);
+        RowWriter rows =
+                switch (format) {
+                    case CSV -> new CsvRows(columns, zone, out);
+                    case PARQUET -> new ParquetRows(columns, compression, out);
+                    default -> new JsonRows(columns, zone).writer(out);
+                };
+        return new BulkWriter<>() {
+            @Override
+            public void addElement(Event row) throws IOException {
+                rows.write(
+                        inFolders.length == 0
+                                ? output.valuesOf(row)
+                                : Values.select(output.valuesOf(row), kept));
+            }
+
+            @Override
+            public void flush() throws IOException {
+                rows.flush();
+            }
+
+            @Override
+            public void finish() throws IOException {
+                rows.finish();
+            }
+        };
+    }
+}

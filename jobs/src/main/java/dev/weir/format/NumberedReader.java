@@ -1,0 +1,70 @@
+package dev.weir.format;
+
+import dev.weir.core.row.Event;
+import dev.weir.core.text.BadValue;
+import dev.weir.core.text.FormatHints;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A reader of a binary file with a schema. A position is a row's number, from 1. Damage stops the
+ * job, since nothing tells how many rows it hides.
+ */
+public abstract class NumberedReader implements RecordReader {
+
+    protected final Selection wanted;
+    private final FormatHints hints = new FormatHints(false);
+    private final EventMaker events;
+    private final Carrier carrier;
+    private long rows;
+
+    protected NumberedReader(EventMaker events, Carrier carrier) {
+        this.events = events;
+        this.carrier = carrier;
+        this.wanted = new Selection(events.slots().values(), hints);
+    }
+
+    /** Moves to the next row; false at the end. */
+    protected abstract boolean advance() throws IOException;
+
+    protected abstract @Nullable Object[] values() throws BadValue;
+
+    /** The row as maps and lists, for its rejection. */
+    protected abstract Object shown();
+
+    /** Passes over at most this many rows without reading them, and says how many. */
+    protected long skip(long most) throws IOException {
+        return 0;
+    }
+
+    @Override
+    public final @Nullable Event next() throws IOException {
+        if (!advance()) {
+            return null;
+        }
+        rows++;
+        try {
+            return events.of(rows, values(), carrier);
+        } catch (BadValue e) {
+            return events.rejected(rows, e.reason(), shown());
+        }
+    }
+
+    @Override
+    public final long progress() {
+        return rows;
+    }
+
+    @Override
+    public final void resume(long offset, long progress) throws IOException {
+        rows = skip(progress);
+        while (rows < progress && advance()) {
+            rows++;
+        }
+    }
+
+    @Override
+    public final FormatHints hints() {
+        return hints;
+    }
+}

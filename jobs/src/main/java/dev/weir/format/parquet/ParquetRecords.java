@@ -1,0 +1,171 @@
+package dev.weir.format.parquet;
+
+import dev.weir.core.row.Column;
+import dev.weir.core.text.BadValue;
+import dev.weir.format.Carrier;
+import dev.weir.format.EventMaker;
+import dev.weir.format.NumberedReader;
+import dev.weir.format.Selection;
+import dev.weir.format.StoredFile;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.parquet.ParquetReadOptions;
+import org.apache.parquet.column.page.PageReadStore;
+import org.apache.parquet.conf.PlainParquetConfiguration;
+import org.apache.parquet.hadoop.ParquetFileReader;
+import org.apache.parquet.hadoop.metadata.BlockMetaData;
+import org.apache.parquet.io.ColumnIOFactory;
+import org.apache.parquet.io.MessageColumnIO;
+import org.apache.parquet.io.RecordReader;
+import org.apache.parquet.io.api.GroupConverter;
+import org.apache.parquet.io.api.RecordMaterializer;
+import org.apache.parquet.schema.GroupType;
+import org.apache.parquet.schema.MessageType;
+import org.apache.parquet.schema.Type;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the columns of a Parquet file that lead to the wanted fields, a row group at a time. */
+public final class ParquetRecords extends NumberedReader {
+
+    private final ParquetFileReader file;
+    private final MessageType schema;
+    private final MessageColumnIO columns;
+    private final Selection.@Nullable Branch[] branches;
+    private final Group row;
+    private @Nullable RecordReader<Group> group;
+    private long left;
+
+    public ParquetRecords(StoredFile stored, EventMaker events, Carrier carrier)
+            throws IOException {
+        super(events, carrier);
+        file =
+                ParquetFileReader.open(
+                        new Seekable(stored),
+                        ParquetReadOptions.builder(new PlainParquetConfiguration())
+                                .withCodecFactory(new Codecs())
+                                .usePageChecksumVerification()
+                                .build());
+        schema = file.getFileMetaData().getSchema();
+        MessageType read = new MessageType(schema.getName(), needed(schema, wanted.root()));
+        file.setRequestedSchema(read);
+        columns =
+                new ColumnIOFactory(file.getFileMetaData().getCreatedBy())
+                        .getColumnIO(read, schema);
+        branches =
+                read.getFields().stream()
+                        .map(field -> wanted.root().children().get(field.getName()))
+                        .toArray(Selection.Branch[]::new);
+        row = new Group(read, unused -> {});
+    }
+
+    /** At least one field, without which neither rows nor absent groups could be told. */
+    private static List<Type> needed(GroupType struct, Selection.Branch branch) {
+        if (branch.columns().length > 0) {
+            return struct.getFields();
+        }
+        List<Type> fields = new ArrayList<>();
+        for (Type field : struct.getFields()) {
+            Selection.Branch child = branch.children().get(field.getName());
+            if (child != null) {
+                fields.add(
+                        Group.isStruct(field)
+                                ? field.asGroupType()
+                                        .withNewFields(needed(field.asGroupType(), child))
+                                : field);
+            }
+        }
+        return fields.isEmpty() ? struct.getFields().subList(0, 1) : fields;
+    }
+
+    @Override
+    protected boolean advance() throws IOException {
+        while (group == null || left == 0) {
+            PageReadStore pages = file.readNextRowGroup();
+            if (pages == null) {
+                return false;
+            }
+            left = pages.getRowCount();
+            group =
+                    columns.getRecordReader(
+                            pages,
+                            new RecordMaterializer<Group>() {
+                                @Override
+                                public Group getCurrentRecord() {
+                                    return row;
+                                }
+
+                                @Override
+                                public GroupConverter getRootConverter() {
+                                    return row;
+                                }
+                            });
+        }
+        left--;
+        group.read();
+        return true;
+    }
+
+    @Override
+    protected @Nullable Object[] values() throws BadValue {
+        if (wanted.root().columns().length > 0) {
+            return wanted.of(row.tree());
+        }
+        @Nullable Object[] values = wanted.newRow();
+        for (int i = 0; i < branches.length; i++) {
+            Selection.Branch branch = branches[i];
+            if (branch != null) {
+                wanted.fill(branch, row.value(i), values);
+            }
+        }
+        return wanted.finish(values);
+    }
+
+    @Override
+    protected Object shown() {
+        return row.tree();
+    }
+
+    @Override
+    protected long skip(long most) {
+        long skipped = 0;
+        for (BlockMetaData next : file.getRowGroups()) {
+            if (skipped + next.getRowCount() > most) {
+                break;
+            }
+            file.skipNextRowGroup();
+            skipped += next.getRowCount();
+        }
+        return skipped;
+    }
+
+    @Override
+    public List<Column> declared() {
+        return columnsOf("", schema).toList();
+    }
+
+    private static Stream<Column> columnsOf(String prefix, GroupType struct) {
+        return struct.getFields().stream()
+                .flatMap(
+                        field ->
+                                Group.isStruct(field)
+                                        ? columnsOf(
+                                                prefix + field.getName() + ".", field.asGroupType())
+                                        : Stream.of(
+                                                new Column(
+                                                        prefix + field.getName(),
+                                                        field.isPrimitive()
+                                                                        && !field.isRepetition(
+                                                                                Type.Repetition
+                                                                                        .REPEATED)
+                                                                ? Leaf.typeOf(
+                                                                        field.asPrimitiveType())
+                                                                : dev.weir.core.row.Type.JSON)));
+    }
+
+    @Override
+    public void close() throws IOException {
+        file.close();
+    }
+}

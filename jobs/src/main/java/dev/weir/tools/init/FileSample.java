@@ -1,0 +1,164 @@
+package dev.weir.tools.init;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.weir.connector.file.FileList;
+import dev.weir.connector.file.Folders;
+import dev.weir.connector.file.Format;
+import dev.weir.connector.file.Location;
+import dev.weir.core.row.Column;
+import dev.weir.core.row.Event;
+import dev.weir.core.row.Type;
+import dev.weir.core.text.BadValue;
+import dev.weir.format.ByteWindow;
+import dev.weir.format.Dialect;
+import dev.weir.format.Envelope;
+import dev.weir.format.EventMaker;
+import dev.weir.format.Field;
+import dev.weir.format.JsonText;
+import dev.weir.format.Layout;
+import dev.weir.format.RecordReader;
+import dev.weir.format.Slots;
+import dev.weir.format.StoredFile;
+import dev.weir.format.csv.CsvHeader;
+import java.io.IOException;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Samples the first of an input's files. */
+final class FileSample {
+
+    private static final int MAX_VALUES = 500_000;
+    private static final long MAX_CHARACTERS = 16 << 20;
+
+    private FileSample() {}
+
+    static Sample of(Location pattern) throws IOException, BadValue {
+        StoredFile file =
+                FileList.of(pattern).files().stream()
+                        .findFirst()
+                        .orElseThrow(() -> new BadValue("the folder has no files"));
+        Format format = Format.of(file, null);
+        Sample sample = format == Format.CSV ? ofCsv(file) : ofNested(file, format);
+        List<Observed> folders =
+                Folders.valuesIn(file.path()).entrySet().stream()
+                        .filter(
+                                folder ->
+                                        sample.columns().stream()
+                                                .noneMatch(
+                                                        column ->
+                                                                column.from()
+                                                                        .equals(folder.getKey())))
+                        .map(
+                                folder ->
+                                        new Observed(
+                                                folder.getKey(),
+                                                folder.getKey(),
+                                                Stream.ofNullable(folder.getValue()).toList(),
+                                                null))
+                        .toList();
+        return new Sample(
+                sample.settings(),
+                Stream.concat(sample.columns().stream(), folders.stream()).toList(),
+                sample.key(),
+                sample.decimalCommaIsLikely());
+    }
+
+    private static Sample ofNested(StoredFile file, Format format) throws IOException, BadValue {
+        Observed records = new Observed(Field.WHOLE, "record", new ArrayList<>(), Type.JSON);
+        List<Column> declared = fill(List.of(records), file, format, Dialect.usual(true));
+        return NestedSample.of(records.texts(), declared, List.of(), false);
+    }
+
+    private static Sample ofCsv(StoredFile file) throws IOException, BadValue {
+        CsvHeader found;
+        try (ByteWindow window = new ByteWindow(file.from(0))) {
+            CsvHeader any = CsvHeader.find(window, List.of(), Dialect.usual(true));
+            CsvHeader bySemicolon =
+                    CsvHeader.find(window, List.of(), Dialect.usual(true).with(';', '"'));
+            if (any == null || bySemicolon == null) {
+                return new Sample(List.of(), List.of(), null, false);
+            }
+            // Where both split the rows alike, as in Berlin;1,5, the comma is a decimal mark.
+            found =
+                    any.cells().size() > 1 && bySemicolon.cells().size() >= any.cells().size()
+                            ? bySemicolon
+                            : any;
+        }
+        List<String> cells = found.cells().stream().map(String::strip).toList();
+        boolean header = cells.stream().noneMatch(FileSample::isValue);
+        List<Observed> columns =
+                IntStream.range(0, Math.min(cells.size(), Sample.MAX_COLUMNS))
+                        .mapToObj(
+                                i -> {
+                                    boolean named =
+                                            header
+                                                    && !cells.get(i).isEmpty()
+                                                    && Collections.frequency(cells, cells.get(i))
+                                                            == 1;
+                                    return new Observed(
+                                            named ? cells.get(i) : Integer.toString(i + 1),
+                                            named ? cells.get(i) : "column_" + (i + 1),
+                                            new ArrayList<>(),
+                                            null);
+                                })
+                        .toList();
+        fill(columns, file, Format.CSV, Dialect.usual(header).with(found.delimiter(), '"'));
+        return new Sample(
+                header
+                        ? List.of()
+                        : List.of(
+                                "header: false",
+                                "delimiter: " + JsonText.quote(String.valueOf(found.delimiter()))),
+                columns.stream()
+                        .filter(column -> column.texts().stream().anyMatch(text -> !text.isBlank()))
+                        .toList(),
+                null,
+                found.delimiter() == ';');
+    }
+
+    /** A time or a fraction is data; a whole number may be a year that names a column. */
+    private static boolean isValue(String cell) {
+        return cell.matches("-?\\d+[.,]\\d+|\\d{9,}|\\d+[-/.]\\d+[-/.]\\d+[T ]\\d.*");
+    }
+
+    /** Gives the columns that the file declares. */
+    private static List<Column> fill(
+            List<Observed> columns, StoredFile file, Format format, Dialect dialect)
+            throws IOException, BadValue {
+        List<Field> fields =
+                columns.stream()
+                        .map(
+                                column ->
+                                        new Field(
+                                                column.name(),
+                                                requireNonNullElse(column.declared(), Type.STRING),
+                                                column.from(),
+                                                null))
+                        .toList();
+        Layout layout =
+                new Layout(fields, Layout.NO_TIME, ZoneOffset.UTC, 0, dialect, Envelope.NONE, null);
+        try (RecordReader records =
+                format.open(file, new EventMaker(new Slots(layout, null), 0, false))) {
+            long characters = 0;
+            Event event;
+            for (int values = 0;
+                    values < MAX_VALUES
+                            && characters < MAX_CHARACTERS
+                            && (event = records.next()) != null;
+                    values += columns.size()) {
+                for (int i = 0; event.isRow() && i < columns.size(); i++) {
+                    String text = Objects.toString(event.value(i), "");
+                    columns.get(i).texts().add(text);
+                    characters += text.length();
+                }
+            }
+            return records.declared();
+        }
+    }
+}

@@ -1,0 +1,20 @@
+package dev.weir.tools.init;
+
+import dev.weir.core.row.Type;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A column, as the first records show it.
+ *
+ * @param from names it as that setting does
+ * @param texts its values, in the order of the rows
+ * @param declared its type, if a schema or its shape gives one
+ */
+record Observed(String from, String name, List<String> texts, @Nullable Type declared) {
+
+    static Observed atPath(String path, @Nullable Type declared) {
+        return new Observed(path, path.replace('.', '_'), new ArrayList<>(), declared);
+    }
+}
