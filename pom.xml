@@ -19,6 +19,7 @@
 
   <modules>
     <module>core</module>
+    <module>expression</module>
     <module>testkit</module>
     <module>udf</module>
     <module>jobs</module>

@@ -104,6 +104,12 @@
       <artifactId>flink-json</artifactId>
       <version>${flink.version}</version>
     </dependency>
+    <!-- For MATCH_RECOGNIZE. -->
+    <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-cep</artifactId>
+      <version>${flink.version}</version>
+    </dependency>
     <dependency>
       <groupId>org.apache.flink</groupId>
       <artifactId>flink-csv</artifactId>

@@ -15,7 +15,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.weir</groupId>
-      <artifactId>weir-core</artifactId>
+      <artifactId>weir-expression</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>
@@ -262,6 +262,13 @@
                     <exclude>**/module-info.class</exclude>
                     <exclude>META-INF/versions/**</exclude>
                     <exclude>META-INF/DEPENDENCIES</exclude>
+                  </excludes>
+                </filter>
+                <filter>
+                  <!-- KafkaTables registers them. -->
+                  <artifact>org.apache.flink:flink-connector-kafka</artifact>
+                  <excludes>
+                    <exclude>META-INF/services/org.apache.flink.table.factories.Factory</exclude>
                   </excludes>
                 </filter>
               </filters>

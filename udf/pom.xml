@@ -15,7 +15,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.weir</groupId>
-      <artifactId>weir-core</artifactId>
+      <artifactId>weir-expression</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

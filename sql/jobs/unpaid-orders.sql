@@ -1,15 +1,13 @@
 -- Which orders were not paid within five minutes?
 -- They are the inserts whose payment_id is null: 114 and 161. Order 160 is late, so nobody can say.
 
--- The function takes both inputs as one table. Each row is stamped with its own input's watermark,
+-- The function takes both inputs as one table. Each row keeps its own input's stamp,
 -- so whether it is late does not depend on how fast the other is read.
 CREATE TEMPORARY VIEW orders_and_payments AS
-SELECT order_id, amount, event_time, CAST(NULL AS BIGINT) AS payment_id, CAST(NULL AS TIMESTAMP_LTZ(3)) AS paid_at,
-  CURRENT_WATERMARK(event_time) AS stamp
+SELECT order_id, amount, event_time, CAST(NULL AS BIGINT) AS payment_id, CAST(NULL AS TIMESTAMP_LTZ(3)) AS paid_at, weir_stamp
 FROM orders
 UNION ALL
-SELECT order_id, CAST(NULL AS DECIMAL(12, 2)), CAST(NULL AS TIMESTAMP_LTZ(3)), payment_id, paid_at,
-  CURRENT_WATERMARK(paid_at)
+SELECT order_id, CAST(NULL AS DECIMAL(12, 2)), CAST(NULL AS TIMESTAMP_LTZ(3)), payment_id, paid_at, weir_stamp
 FROM payments;
 
 SELECT order_id, amount, payment_id, change
@@ -19,5 +17,4 @@ FROM WEIR_INTERVAL_JOIN(
   right_time => DESCRIPTOR(paid_at),
   lower_bound => INTERVAL '0' MINUTE,
   upper_bound => INTERVAL '5' MINUTE,
-  join_type => 'left',
-  stamp => DESCRIPTOR(stamp));
+  join_type => 'left');

@@ -27,7 +27,7 @@ class LayeringTest {
                     "EmbeddedFlink",
                     "ClusterMain",
                     "StoredCheckpoint",
-                    "FileSystems",
+                    "FileSystems", "SqlTranslator", "Composer", "WeirCatalogFactory", "KafkaTables",
                     "SourceState",
                     "AuditedSink",
                     "AuditedCommitter",

@@ -41,6 +41,7 @@ class ReadyMadeJobsTest {
             card-velocity | swipe_id swipes cities last_city | 3,3,3,Lille | 7,7,0,0,0,0,0
             monthly-revenue | window_end revenue | 2026-02-01T00:00:00+01:00,200.00; 2026-03-01T00:00:00+01:00,245.50; 2026-04-01T00:00:00+02:00,10.00 | 5,5,0,0,0,0,0
             rollup | orders revenue | 7,156.00 | 7,7,0,0,0,0,0
+            funnel-by-pattern | user_id | ann | 10,10,0,0,0,0,0
             funnel | viewed carted bought | 3,2,1 | 10,10,0,0,0,0,0
             overdrafts | account balance change revision | alice,-25.00,insert,1; alice,-30.00,update,2; alice,-30.00,delete,3; bob,-2.50,insert,1 | 7,6,0,1,0,0,0
             """;

@@ -1,5 +1,7 @@
 package dev.weir;
 
+import dev.weir.plan.FunctionParser;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.connector.jdbc.CacheSettings;
@@ -54,7 +56,7 @@ class ReferenceTest {
                                 KafkaDestination.KEYS,
                                 "cache",
                                 CacheSettings.KEYS));
-        blocks.put("history", History.KEYS);
+        blocks.put("history", History.KEYS); blocks.put("function", FunctionParser.KEYS);
         Steps.KINDS.stream()
                 .filter(kind -> !kind.keys().isEmpty())
                 .forEach(kind -> blocks.put(kind.name(), kind.keys()));

@@ -1,5 +1,8 @@
 package dev.weir.compose;
 
+import java.util.List;
+import java.util.stream.Stream;
+
 import dev.weir.plan.Pipeline;
 import java.time.Duration;
 import java.util.Map;
@@ -52,6 +55,7 @@ public final class FlinkOptions {
         setIfAbsent(options, PipelineOptions.GENERIC_TYPES, false);
         setIfAbsent(options, ExecutionOptions.BUFFER_TIMEOUT, Duration.ofMillis(50));
         setIfAbsent(options, PipelineOptions.NAME, plan.name());
+if (!plan.jars().isEmpty()) { options.set(PipelineOptions.JARS, Stream.concat(options.getOptional(PipelineOptions.JARS).stream().flatMap(List::stream), plan.jars().stream().map(jar -> jar.toUri().toString())).toList()); }
         // An output may be replaced. Every other loss of state is refused by StateSignature, by
         // name.
         options.set(StateRecoveryOptions.SAVEPOINT_IGNORE_UNCLAIMED_STATE, true);

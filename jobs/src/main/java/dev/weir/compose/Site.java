@@ -17,7 +17,7 @@ import dev.weir.runtime.ledger.Accounts;
 import dev.weir.runtime.ledger.Ledger;
 import dev.weir.runtime.state.CacheSize;
 import dev.weir.runtime.state.StateSignature;
-import dev.weir.table.RowFunction;
+import dev.weir.table.expression.RowFunction;
 import dev.weir.wire.Codec;
 import java.util.List;
 import org.apache.flink.api.java.functions.KeySelector;

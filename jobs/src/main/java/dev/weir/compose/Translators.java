@@ -1,5 +1,7 @@
 package dev.weir.compose;
 
+import dev.weir.steps.sql.SqlStep;
+
 import dev.weir.core.row.Event;
 import dev.weir.core.window.SessionRule;
 import dev.weir.core.window.WindowRule;
@@ -32,7 +34,7 @@ public final class Translators {
                     .with(UnnestStep.class, Translators::unnest)
                     .with(WindowStep.class, Translators::window)
                     .with(ActiveSetStep.class, Translators::activeSet)
-                    .with(LookupStep.class, LookupTranslators::inState)
+                    .with(SqlStep.class, new SqlTranslator()).with(LookupStep.class, LookupTranslators::inState)
                     .with(DatabaseLookupStep.class, LookupTranslators::inDatabase);
 
     private final Map<Class<?>, Translator<Step>> byStep;

@@ -1,5 +1,7 @@
 package dev.weir.plan;
 
+import java.nio.file.Path;
+
 import dev.weir.connector.Input;
 import dev.weir.format.json.JsonRows;
 import dev.weir.jobfile.Value;
@@ -31,7 +33,7 @@ final class Outline {
 
     private Outline() {}
 
-    static String of(Value root, List<Input> used, Set<String> written) {
+    static String of(Value root, List<Input> used, Set<String> written, Map<String, Path> jars) {
         Map<String, Object> inputs = new LinkedHashMap<>();
         for (Input input : used) {
             inputs.put(
@@ -43,7 +45,14 @@ final class Outline {
         Map<String, Object> outline =
                 new TreeMap<>(
                         Map.of("time-zone", root.get("time-zone").text("UTC"), "inputs", inputs));
-        if (Streams.hasTopLevelStream(root)) {
+        Map<String, Object> functions = new TreeMap<>();
+for (Value function : root.get("functions").entries()) {
+  Map<String, String> place = new TreeMap<>(function.texts());
+  place.computeIfPresent("jar", (key, relative) -> String.valueOf(jars.get(function.name())));
+  functions.put(function.name(), place);
+}
+if (!functions.isEmpty()) { outline.put("functions", functions); }
+if (Streams.hasTopLevelStream(root)) {
             outline.put("from", root.get("from").orElse(used.get(0).name()).plain());
             outline.put("steps", root.get("steps").items().stream().map(Value::plain).toList());
         }

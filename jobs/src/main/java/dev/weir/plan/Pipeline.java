@@ -1,5 +1,7 @@
 package dev.weir.plan;
 
+import java.nio.file.Path;
+
 import dev.weir.connector.Destination;
 import dev.weir.connector.Input;
 import dev.weir.core.row.Time;
@@ -19,6 +21,7 @@ import java.util.stream.Stream;
  * @param written the streams that are written, in order, each with what its output reads
  * @param destinations by output; one that the job file does not give is absent
  * @param flink the job file's Flink options
+ * @param jars those of its functions
  * @param outline the job file without its connections
  * @param warnings about settings that may not mean what they seem to
  */
@@ -27,8 +30,7 @@ public record Pipeline(
         List<Input> inputs,
         Map<String, Node.Edge> written,
         Map<String, Destination> destinations,
-        Map<String, String> flink,
-        String outline,
+        Map<String, String> flink, List<Path> jars, String outline,
         List<String> warnings) {
 
     public static final String RESULTS = "results";
@@ -95,7 +97,7 @@ public record Pipeline(
     }
 
     public Pipeline withDestinations(Map<String, Destination> replaced) {
-        return new Pipeline(name, inputs, written, replaced, flink, outline, warnings);
+        return new Pipeline(name, inputs, written, replaced, flink, jars, outline, warnings);
     }
 
     public Destination.Writing writing(String output) {

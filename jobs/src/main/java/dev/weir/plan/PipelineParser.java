@@ -1,5 +1,7 @@
 package dev.weir.plan;
 
+import java.util.LinkedHashSet;
+
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
@@ -22,15 +24,22 @@ import java.util.stream.Stream;
 public record PipelineParser(List<StepKind> kinds) {
 
     public static final List<String> KEYS =
-            List.of("name", "time-zone", "inputs", "streams", "from", "steps", "outputs", "flink");
+            List.of("name", "time-zone", "functions", "inputs", "streams", "from", "steps", "outputs", "flink");
     public static final List<String> STREAM_KEYS = Streams.KEYS;
 
-    public Pipeline read(
+    /** What becomes of a job file's {@code outputs}. */
+public enum Outputs { AS_GIVEN,
+/** The same streams are written, but their places are not looked at. */
+ELSEWHERE,
+/** Likewise, with all streams. */
+EVERY_STREAM }
+
+public Pipeline read(
             Path file,
             Map<String, String> environment,
             Map<String, String> overrides,
             Reach reach) {
-        return parse(JobFile.read(file, environment, overrides), file, reach, true);
+        return parse(JobFile.read(file, environment, overrides), file, reach, Outputs.AS_GIVEN);
     }
 
     /**
@@ -41,7 +50,7 @@ public record PipelineParser(List<StepKind> kinds) {
             Map<String, String> environment,
             Map<String, String> overrides,
             Reach reach) {
-        return parse(JobFile.read(file, environment, overrides), file, reach, false);
+        return parse(JobFile.read(file, environment, overrides), file, reach, Outputs.ELSEWHERE);
     }
 
     /** The plan of a {@link Pipeline#outline}: it has the steps, but nothing to read or write. */
@@ -49,11 +58,11 @@ public record PipelineParser(List<StepKind> kinds) {
         return parse(
                 JobFile.parse("the stored job", outline, Map.of(), Map.of()),
                 Path.of("stored"),
-                Reach.NOTHING,
-                false);
+                Reach.NOTHING, Outputs.ELSEWHERE);
     }
 
-    private Pipeline parse(Value root, Path file, Reach reach, boolean withDestinations) {
+    /** Its paths are relative to {@code file}. */
+public Pipeline parse(Value root, Path file, Reach reach, Outputs use) { boolean withDestinations = use == Outputs.AS_GIVEN;
         root.allow(KEYS);
         Path folder = requireNonNull(file.toAbsolutePath().getParent());
         ZoneId zone = zone(root.get("time-zone"));
@@ -66,7 +75,8 @@ public record PipelineParser(List<StepKind> kinds) {
                 root.get("name")
                         .text(String.valueOf(file.getFileName()).replaceFirst("\\.\\w+$", ""));
 
-        Streams streams = new Streams(root, inputs, kinds, zone);
+        Map<String, Path> jars = FunctionParser.jars(root.get("functions"), folder);
+Streams streams = new Streams(root, inputs, kinds, FunctionParser.parse(root.get("functions"), jars, zone));
         Value outputs = root.get("outputs");
         List<String> outputNames =
                 Stream.concat(streams.names().stream(), Stream.of(Pipeline.LATE, Pipeline.REJECTED))
@@ -89,7 +99,7 @@ public record PipelineParser(List<StepKind> kinds) {
             declared.fail("name at least one file or topic");
             root.problems().throwIfAny();
         }
-        Map<String, Node.Edge> written = streams.written(stream -> outputs.get(stream).isPresent());
+        Map<String, Node.Edge> written = streams.written(stream -> use == Outputs.EVERY_STREAM || outputs.get(stream).isPresent());
         root.problems().throwIfAny();
         Pipeline pipeline =
                 new Pipeline(
@@ -98,7 +108,7 @@ public record PipelineParser(List<StepKind> kinds) {
                         written,
                         destinations,
                         flink,
-                        Outline.of(root, streams.used(), written.keySet()),
+                        List.copyOf(new LinkedHashSet<>(jars.values())), Outline.of(root, streams.used(), written.keySet(), jars),
                         root.problems().warnings());
         destinations
                 .keySet()

@@ -3,7 +3,7 @@ package dev.weir.plan;
 import dev.weir.core.row.Column;
 import dev.weir.core.row.Schema;
 import dev.weir.core.table.RetractRule;
-import dev.weir.table.RowFunction;
+import dev.weir.table.expression.RowFunction;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;

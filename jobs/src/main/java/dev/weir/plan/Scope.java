@@ -1,5 +1,12 @@
 package dev.weir.plan;
 
+import java.util.ArrayList;
+import dev.weir.core.text.BadValue;
+import dev.weir.table.expression.Expression;
+import java.util.List;
+import dev.weir.core.row.Type;
+import dev.weir.table.expression.Vocabulary;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.connector.Input;
@@ -7,7 +14,8 @@ import dev.weir.core.row.Lineage;
 import dev.weir.core.row.Schema;
 import dev.weir.core.table.RetractRule;
 import dev.weir.jobfile.Value;
-import dev.weir.table.RowFunction;
+import dev.weir.table.expression.RowFunction;
+import dev.weir.table.expression.Compiler;
 import java.time.ZoneId;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -39,7 +47,7 @@ public final class Scope {
     private final Node current;
 
     private Taking taking = Taking.AS_IT_IS;
-    private @Nullable Second second;
+    private final List<Second> others = new ArrayList<>();
     private @Nullable Step retraction;
     private @Nullable Step sequel;
 
@@ -55,9 +63,21 @@ public final class Scope {
         return from;
     }
 
-    public ZoneId zone() {
-        return streams.zone();
-    }
+    public ZoneId zone() { return vocabulary().zone(); }
+
+public Vocabulary vocabulary() { return streams.vocabulary(); }
+
+/** Null if it is wrong, which is then reported at its line. */
+public @Nullable Expression expression(Value source, Schema row) {
+  String text = source.text();
+  try { return source.isGood() ? Compiler.compile(source.name(), text, row, vocabulary()) : null; } catch (BadValue e) { source.fail(e); return null; }
+}
+
+public @Nullable Expression condition(Value source, Schema row) {
+  Expression condition = expression(source, row);
+  if (condition != null && !condition.type().equals(Type.BOOLEAN)) { source.fail("it must be true or false, but its type is " + condition.type()); return null; }
+  return condition;
+}
 
     /** The rows that reach the step, be they events or a table. */
     public StreamType rows() {
@@ -102,20 +122,25 @@ public final class Scope {
     /** A second input, as it is. Null if the name is wrong. */
     public @Nullable Other other(Value name) {
         Node node = streams.resolve(name, false);
-        second = node == null ? null : new Second(name, node, Taking.AS_IT_IS, null);
+        if (node != null) { others.add(new Second(name, node, Taking.AS_IT_IS, null)); }
         return node == null ? null : new Other(name.text(), node.step().type());
     }
 
-    /** As {@link #retractBy}, for the {@link #other} table. */
+    /** A further input: as events, or if it is a table with what each change replaces. Null if the name is wrong. */
+public @Nullable StreamType whole(Value name) {
+  Node node = streams.resolve(name, false);
+  if (node == null) { return null; }
+  StreamType type = node.step().type();
+  boolean table = type.kind() == StreamType.Kind.TABLE;
+  others.add(new Second(name, node, table ? Taking.AS_IT_IS : Taking.EVENTS, table ? new RetractStep(type, new int[0], type.schema(), null) : null));
+  return table ? type : type.asEvents();
+}
+
+/** As {@link #retractBy}, for the {@link #other} table. */
     public void retractOtherBy(int[] groupColumns) {
-        Second other = requireNonNull(second);
+        Second other = others.remove(others.size() - 1);
         StreamType table = other.node.step().type();
-        second =
-                new Second(
-                        other.name,
-                        other.node,
-                        other.taking,
-                        new RetractStep(table, groupColumns, table.schema(), null));
+        others.add(new Second(other.name, other.node, other.taking, new RetractStep(table, groupColumns, table.schema(), null)));
     }
 
     /** Puts a step after this one, which completes its work. */
@@ -125,7 +150,7 @@ public final class Scope {
 
     /** Whether all that never ends in the second input comes from inputs with a primary key. */
     public boolean otherFollowsTables() {
-        return requireNonNull(second).node.nearest(upstream -> false, Node::inputs).stream()
+        return others.get(0).node.nearest(upstream -> false, Node::inputs).stream()
                 .allMatch(
                         read ->
                                 read.step().type().timing().bounded()
@@ -166,7 +191,7 @@ public final class Scope {
             return null;
         }
         requireTime(node, name);
-        second = new Second(name, node, Taking.EVENTS, null);
+        others.add(new Second(name, node, Taking.EVENTS, null));
         return new Other(name.text(), eventsOf(node, name));
     }
 
@@ -188,7 +213,7 @@ public final class Scope {
         }
         StreamType type = node.step().type();
         boolean whole = type.kind() == StreamType.Kind.TABLE;
-        second = new Second(name, node, whole ? Taking.AS_IT_IS : Taking.EVENTS, null);
+        others.add(new Second(name, node, whole ? Taking.AS_IT_IS : Taking.EVENTS, null));
         return new Other(name.text(), whole ? type : type.asEvents());
     }
 
@@ -223,8 +248,7 @@ public final class Scope {
         return type.asEvents();
     }
 
-    private static void requireTime(Node node, Value place) {
-        Stream.concat(Stream.of(node), node.nearest(upstream -> false, Node::rowInputs).stream())
+    private static void requireTime(Node node, Value place) { int problems = place.problems().count(); Stream.concat(Stream.of(node), node.nearest(upstream -> false, Node::rowInputs).stream())
                 .filter(read -> read.isRead() && !read.step().type().timing().timed())
                 .forEach(
                         read ->
@@ -232,13 +256,11 @@ public final class Scope {
                                         "it needs event time; give the input '"
                                                 + read.name()
                                                 + "' a time: column"));
-    }
+if (!node.step().type().timing().timed() && place.problems().count() == problems) { place.failAlso("it needs event time; let the query before it select a time attribute, such as row_time"); } }
 
     Taking taking() {
         return taking;
     }
 
-    @Nullable Second second() {
-        return second;
-    }
+    List<Second> others() { return others; }
 }

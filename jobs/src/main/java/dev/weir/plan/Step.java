@@ -4,7 +4,7 @@ import dev.weir.core.row.Schema;
 import dev.weir.core.row.Time;
 import dev.weir.core.rule.Rule;
 import dev.weir.core.text.Durations;
-import dev.weir.table.RowFunction;
+import dev.weir.table.expression.RowFunction;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;

@@ -101,8 +101,7 @@ final class StreamBuilder {
         }
         List<Node.Edge> inputs =
                 new ArrayList<>(List.of(helper(name + "-", scope.retraction(), first)));
-        Scope.Second second = scope.second();
-        if (second != null) {
+        for (Scope.Second second : scope.others()) {
             streams.noteReading(second.name(), second.node(), step.tableKey());
             Node.Edge other =
                     new Node.Edge(

@@ -1,5 +1,7 @@
 package dev.weir.plan;
 
+import dev.weir.table.expression.Vocabulary;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.connector.Feed;
@@ -33,7 +35,7 @@ final class Streams {
     private static final Pattern NAME = Pattern.compile("[\\p{L}\\d][\\p{L}\\d_-]{0,99}");
 
     private final List<StepKind> kinds;
-    private final ZoneId zone;
+    private final Vocabulary vocabulary;
     private final Map<String, Input> inputs;
     private final Map<String, Value> declared = new LinkedHashMap<>();
 
@@ -47,9 +49,9 @@ final class Streams {
     private final List<Input> leading = new ArrayList<>();
     private final List<Input> others = new ArrayList<>();
 
-    Streams(Value root, Map<String, Input> inputs, List<StepKind> kinds, ZoneId zone) {
+    Streams(Value root, Map<String, Input> inputs, List<StepKind> kinds, Vocabulary vocabulary) {
         this.kinds = kinds;
-        this.zone = zone;
+        this.vocabulary = vocabulary;
         this.inputs = inputs;
         List<Value> named = root.get("streams").entries();
         if (hasTopLevelStream(root)) {
@@ -263,7 +265,5 @@ final class Streams {
         return kinds;
     }
 
-    ZoneId zone() {
-        return zone;
-    }
+    Vocabulary vocabulary() { return vocabulary; }
 }

@@ -4,7 +4,7 @@ import dev.weir.core.row.Event;
 import dev.weir.core.rule.Figure;
 import dev.weir.core.text.BadValue;
 import dev.weir.runtime.ledger.Accounts;
-import dev.weir.table.RowFunction;
+import dev.weir.table.expression.RowFunction;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.jspecify.annotations.Nullable;
 

@@ -1,5 +1,7 @@
 package dev.weir.steps;
 
+import dev.weir.steps.sql.SqlStep;
+
 import dev.weir.plan.PipelineParser;
 import dev.weir.plan.StepKind;
 import dev.weir.steps.activeset.ActiveSetStep;
@@ -34,7 +36,7 @@ public final class Steps {
                     new StepKind("join", JoinStep.KEYS, JoinStep::parse),
                     new StepKind("active-set", ActiveSetStep.KEYS, ActiveSetStep::parse),
                     new StepKind("alert", AlertStep.KEYS, AlertStep::parse),
-                    new StepKind("changes", ChangesStep.KEYS, ChangesStep::parse));
+                    new StepKind("changes", ChangesStep.KEYS, ChangesStep::parse), new StepKind("sql", SqlStep.KEYS, SqlStep::parse));
 
     /** Reads job files that use these steps. */
     public static final PipelineParser PARSER = new PipelineParser(KINDS);

@@ -1,5 +1,8 @@
 package dev.weir.udf;
 
+import org.apache.flink.table.types.logical.utils.LogicalTypeChecks;
+import org.apache.flink.table.types.logical.LogicalTypeFamily;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.row.Type;
@@ -23,6 +26,9 @@ import org.apache.flink.types.Row;
 final class Arguments {
 
     private static final String INPUT = "input";
+
+/** The column that has each row's stamp, unless an argument names another. */
+private static final String STAMP = "weir_stamp";
 
     private final CallContext call;
     private final List<String> names;
@@ -123,7 +129,7 @@ final class Arguments {
                 places,
                 input().partitionByColumns(),
                 Arrays.stream(timeNames).mapToInt(name -> timeColumn(name, fields)).toArray(),
-                has("stamp") ? timeColumn("stamp", fields) : -1,
+                has("stamp") ? timeColumn("stamp", fields) : IntStream.range(0, fields.size()).filter(i -> fields.get(i).getName().equals(STAMP) && fields.get(i).getDataType().getLogicalType().is(LogicalTypeFamily.TIMESTAMP)).findFirst().orElse(-1),
                 DataTypes.ROW(
                         fields.stream()
                                 .map(
@@ -167,4 +173,9 @@ final class Arguments {
         }
         return index;
     }
+
+/** Whether a column of the input is the one that its watermark is about. */
+boolean isTimeAttribute(int column) { return LogicalTypeChecks.isRowtimeAttribute(DataType.getFields(input().dataType()).get(column).getDataType().getLogicalType()); }
+
+String function() { return call.getName(); }
 }

@@ -1,5 +1,10 @@
 package dev.weir.udf;
 
+import dev.weir.table.expression.RowFunction;
+import dev.weir.core.row.Time;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+
 import dev.weir.core.join.JoinRule;
 import dev.weir.core.row.Event;
 import dev.weir.core.row.Values;
@@ -20,8 +25,13 @@ import org.jspecify.annotations.Nullable;
  * One call of a process table function: its rule, its table and the layout of its output.
  *
  * @param results the columns of the rule's results
+ * @param arguments adds the values of expressions that the rule needs; null for none
+ * @param hold how far the rule's watermark and stamps are behind Flink's
  */
-record Call(Rule<?> rule, TableArgument table, List<SqlColumn> results) implements Serializable {
+record Call(Rule<?> rule, TableArgument table, List<SqlColumn> results, @Nullable RowFunction arguments, ZoneId zone, long hold) implements Serializable {
+
+Call(Rule<?> rule, TableArgument table, List<SqlColumn> results) { this(rule, table, results, null, ZoneOffset.UTC, 0); }
+
 
     static final String LATE = "late";
     static final String REJECTED = "rejected";
@@ -90,4 +100,6 @@ record Call(Rule<?> rule, TableArgument table, List<SqlColumn> results) implemen
             ((Rule<Event>) rule).onInput(row, context);
         }
     }
+
+long held(long watermark) { return watermark == Time.END ? watermark : Math.max(Time.START, watermark - hold); }
 }

@@ -1,5 +1,8 @@
 package dev.weir.udf;
 
+import dev.weir.core.text.BadValue;
+import dev.weir.table.expression.RowFunction;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.row.BytesIn;
@@ -42,12 +45,12 @@ final class KeyState implements KeyContext {
     private final Map<Long, Page> loaded = new HashMap<>();
     private final Set<Long> changed = new HashSet<>();
     private @Nullable Row input;
-    private Key key = NO_KEY;
+    private Key key = NO_KEY; private boolean sawLateRow;
 
     KeyState(Call call, MapView<Long, byte[]> stored, long watermark, Consumer<Row> out) {
         this.call = call;
         this.stored = stored;
-        this.watermark = watermark;
+        this.watermark = call.held(watermark);
         this.out = out;
         BytesIn index = open(INDEX);
         for (int left = index == null ? 0 : index.readInt(); index != null && left > 0; left--) {
@@ -63,19 +66,25 @@ final class KeyState implements KeyContext {
                 : watermark == Long.MAX_VALUE ? Time.END : Math.max(Time.START, watermark + 1);
     }
 
-    void accept(long sequence, Row row) {
+    void accept(long sequence, Row row, RowFunction.@Nullable Opened arguments) {
         input = row;
-        Event event = call.table().event(sequence, row);
+        Event event = withArguments(call.table().event(sequence, row), arguments);
         if (event == null) {
             out.accept(call.report(Call.REJECTED, row));
             return;
         }
         // Flink puts the key in front of each result. A rule only asks whether it has a null.
         key = call.isJoin() && call.table().hasNullKey(row) ? NULL_KEY : NO_KEY;
-        call.accept(event, this);
-    }
+        call.accept(event.withStamp(call.held(event.stamp())), this); }
 
-    /** Wakes the pages that are due, in order. */
+/** Null if an expression fails on the row. */
+private static @Nullable Event withArguments(@Nullable Event row, RowFunction.@Nullable Opened arguments) {
+  try { return row == null || arguments == null ? row : row.withValues(requireNonNull(arguments.apply(row.values()))); } catch (BadValue e) { return null; }
+}
+
+    boolean sawLateRow() { return sawLateRow; }
+
+/** Wakes the pages that are due, in order. */
     void wake() {
         while (earliest(dues) <= watermark && earliest(dues) != Time.END) {
             Map.Entry<Long, Long> next =
@@ -115,10 +124,10 @@ final class KeyState implements KeyContext {
         }
         if (earliest(dues) != earliest(duesBefore)) {
             if (earliest(duesBefore) != Time.END) {
-                timers.clearTimer(earliest(duesBefore) - 1);
+                timers.clearTimer(earliest(duesBefore) + call.hold() - 1);
             }
             if (earliest(dues) != Time.END) {
-                timers.registerOnTime(earliest(dues) - 1);
+                timers.registerOnTime(earliest(dues) + call.hold() - 1);
             }
         }
     }
@@ -198,7 +207,7 @@ final class KeyState implements KeyContext {
 
     @Override
     public void late(Event row, long stamp, String reason) {
-        out.accept(call.report(Call.LATE, requireNonNull(input)));
+        sawLateRow = true; out.accept(call.report(Call.LATE, requireNonNull(input)));
     }
 
     @Override

@@ -1,5 +1,7 @@
 package dev.weir.udf;
 
+import java.io.File;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.BufferedReader;
@@ -64,10 +66,13 @@ public final class LookupFileFactory implements DynamicTableSourceFactory {
                         DeserializationFormatFactory.class, FactoryUtil.FORMAT);
         helper.validate();
         return new FileTable(
-                helper.getOptions().get(PATH), format, context.getPhysicalRowDataType());
+                absolute(helper.getOptions().get(PATH)), format, context.getPhysicalRowDataType());
     }
 
-    private record FileTable(
+    /** The client and the TaskManagers have working folders of their own. */
+private static String absolute(String path) { return path.contains(":/") || !new File(path).exists() ? path : new File(path).getAbsolutePath(); }
+
+private record FileTable(
             String path, DecodingFormat<DeserializationSchema<RowData>> format, DataType rowType)
             implements LookupTableSource {
 

@@ -1,5 +1,11 @@
 package dev.weir.udf;
 
+import dev.weir.table.expression.AggregateArguments;
+import dev.weir.core.aggregate.AggregateCall;
+import dev.weir.table.expression.SqlTypes;
+import dev.weir.table.expression.syntax.TermParser;
+import dev.weir.table.expression.Vocabulary;
+
 import dev.weir.core.aggregate.Aggregate;
 import dev.weir.core.aggregate.Aggregates;
 import dev.weir.core.row.Schema;
@@ -23,9 +29,8 @@ import org.apache.flink.table.types.inference.StaticArgument;
 public abstract class WindowFunction extends RuleFunction {
 
     private static final long serialVersionUID = 1L;
-    private static final Pattern AGGREGATE =
-            Pattern.compile(
-                    "(?is)\\s*(\\w+\\s*\\((?:`[^`]*`|[^)])*\\))\\s+AS\\s+(?:`([^`]+)`|(\\w+))\\s*(?:,|$)");
+    private static final Pattern NAMED = Pattern.compile("(?is)(.*\\))\\s+AS\\s+(?:`([^`]+)`|(\\w+))\\s*");
+private static final Pattern EMIT_FINAL = Pattern.compile("(?i)\\sEMIT\\s+FINAL\\s*$");
     private static final int[] NO_KEY = {};
 
     WindowFunction() {}
@@ -45,7 +50,14 @@ public abstract class WindowFunction extends RuleFunction {
     @Override
     Call plan(Arguments arguments, ZoneId zone) {
         TableArgument table = arguments.timedTable("time_column");
-        Aggregates aggregates = aggregates(arguments, table.schema());
+        boolean instants = table.timeColumn().sqlType().getConversionClass() == Instant.class;
+ZoneId clock = instants ? zone : ZoneOffset.UTC;
+String text = arguments.literal("aggregates", String.class);
+long lateness = arguments.millisOrZero("allowed_lateness");
+// A final result is that of a window without lateness, under a watermark that is so much behind.
+long hold = EMIT_FINAL.matcher(text).find() ? lateness : 0;
+AggregateArguments columns = new AggregateArguments(table.schema(), Vocabulary.of(clock));
+Aggregates aggregates = aggregates(EMIT_FINAL.matcher(text).replaceFirst(""), arguments, columns);
         List<SqlColumn> results =
                 new ArrayList<>(
                         List.of(
@@ -53,26 +65,20 @@ public abstract class WindowFunction extends RuleFunction {
                                 table.timeColumn().named("window_end")));
         for (Aggregate aggregate : aggregates.list()) {
             results.add(
-                    table.columns()
-                            .get(Math.max(0, aggregate.column()))
-                            .aggregated(aggregate.name(), aggregate.function()));
+                    (aggregate.column() < table.columns().size() ? table.columns().get(Math.max(0, aggregate.column())) : new SqlColumn("", aggregate.input(), SqlTypes.toSql(aggregate.input()))).aggregated(aggregate.name(), aggregate.function()));
         }
         results.addAll(List.of(SqlColumn.text("change"), SqlColumn.count("revision")));
         if (results.stream().map(SqlColumn::name).distinct().count() < results.size()) {
             throw arguments.wrong("aggregates", "two result columns would have the same name");
         }
-        boolean instants = table.timeColumn().sqlType().getConversionClass() == Instant.class;
-        return new Call(
-                rule(arguments, aggregates, instants ? zone : ZoneOffset.UTC), table, results);
-    }
+        return new Call(rule(arguments, aggregates, lateness - hold, clock), table, results, columns.function(), clock, hold); }
 
-    private Rule<?> rule(Arguments arguments, Aggregates aggregates, ZoneId zone) {
+    private Rule<?> rule(Arguments arguments, Aggregates aggregates, long lateness, ZoneId zone) {
         List<Long> lengths = kind().lengths().stream().map(arguments::positiveMillis).toList();
         try {
             return WindowSpec.of(
                             kind(),
-                            lengths,
-                            arguments.millisOrZero("allowed_lateness"),
+                            lengths, lateness,
                             GridClock.of(lengths.get(0) % Time.DAY == 0 ? zone : ZoneOffset.UTC))
                     .rule(NO_KEY, aggregates, true);
         } catch (BadSetting e) {
@@ -80,25 +86,12 @@ public abstract class WindowFunction extends RuleFunction {
         }
     }
 
-    private static Aggregates aggregates(Arguments arguments, Schema schema) {
-        String text = arguments.literal("aggregates", String.class).strip();
-        List<Aggregate> aggregates = new ArrayList<>();
-        Matcher next = AGGREGATE.matcher(text);
-        try {
-            for (int at = 0; at == 0 || at < text.length(); at = next.end()) {
-                if (!next.region(at, text.length()).lookingAt()) {
-                    throw new BadValue(
-                            "write a list like 'COUNT(*) AS orders, SUM(amount) AS revenue'");
-                }
-                aggregates.add(
-                        Aggregate.parse(
-                                next.group(2) != null ? next.group(2) : next.group(3),
-                                next.group(1)
-                                        .replaceFirst(
-                                                "(?i)^count\\s*\\(\\s*distinct\\s",
-                                                "count_distinct("),
-                                schema));
-            }
+    private static Aggregates aggregates(String text, Arguments arguments, AggregateArguments columns) {
+List<Aggregate> aggregates = new ArrayList<>();
+try { for (String item : TermParser.parse(text.strip().replaceFirst(",$", "")).items()) {
+  Matcher named = NAMED.matcher(item);
+  if (!named.matches()) { throw new BadValue("write a list like 'COUNT(*) AS orders, SUM(amount) AS revenue'"); }
+  aggregates.add(AggregateCall.parse(named.group(1).strip().replaceFirst("(?i)^count\\s*\\(\\s*distinct\\s", "count_distinct(")).bind(named.group(2) != null ? named.group(2) : named.group(3), columns, false)); }
         } catch (BadValue e) {
             throw arguments.wrong("aggregates", e.reason());
         }

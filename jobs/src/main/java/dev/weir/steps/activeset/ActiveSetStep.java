@@ -16,9 +16,9 @@ import dev.weir.plan.Scope;
 import dev.weir.plan.Settings;
 import dev.weir.plan.Step;
 import dev.weir.plan.StreamType;
-import dev.weir.table.Compiler;
-import dev.weir.table.Expression;
-import dev.weir.table.RowFunction;
+import dev.weir.table.expression.Compiler;
+import dev.weir.table.expression.Expression;
+import dev.weir.table.expression.RowFunction;
 import java.util.Collections;
 import java.util.EnumSet;
 import java.util.List;
@@ -53,10 +53,9 @@ public record ActiveSetStep(
                 step.require("member", "name the column that says which member, such as a device")
                         .column(rows);
         Expression condition =
-                Compiler.condition(
+                scope.condition(
                         step.require("active-when", "write a condition, such as status = 'active'"),
-                        rows,
-                        scope.zone());
+                        rows);
         Schema list =
                 Schema.of().plus(step.get("as").text("members"), Type.listOf(rows.type(member)));
         long ttl = Settings.ttl(step, scope);

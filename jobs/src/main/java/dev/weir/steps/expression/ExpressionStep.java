@@ -7,9 +7,9 @@ import dev.weir.jobfile.Value;
 import dev.weir.plan.Scope;
 import dev.weir.plan.Step;
 import dev.weir.plan.StreamType;
-import dev.weir.table.Compiler;
-import dev.weir.table.Expression;
-import dev.weir.table.RowFunction;
+import dev.weir.table.expression.Compiler;
+import dev.weir.table.expression.Expression;
+import dev.weir.table.expression.RowFunction;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -59,7 +59,7 @@ public record ExpressionStep(String name, StreamType type, RowFunction function)
 
     public static ExpressionStep where(Value step, Scope scope) {
         StreamType rows = scope.rows();
-        Expression condition = Compiler.condition(step, rows.schema(), scope.zone());
+        Expression condition = scope.condition(step, rows.schema());
         return new ExpressionStep(
                 "where",
                 rows.reshaped(rows.schema(), rows.key(), true),
@@ -85,7 +85,7 @@ public record ExpressionStep(String name, StreamType type, RowFunction function)
                     row.fill(
                             before.indexOf(entry.name()),
                             entry.name(),
-                            Compiler.compile(entry, before, scope.zone()));
+                            scope.expression(entry, before));
             if (rows.isKey(target) && rows.kind() == StreamType.Kind.EVENTS) {
                 key = null;
             } else if (rows.isKey(target)) {
@@ -116,7 +116,7 @@ public record ExpressionStep(String name, StreamType type, RowFunction function)
                             row.fill(
                                     -1,
                                     entry.name(),
-                                    Compiler.compile(entry, rows.schema(), scope.zone()));
+                                    scope.expression(entry, rows.schema()));
                 }
                 kept.add(column);
                 selected =

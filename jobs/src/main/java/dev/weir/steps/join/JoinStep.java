@@ -17,9 +17,9 @@ import dev.weir.plan.Scope;
 import dev.weir.plan.Step;
 import dev.weir.plan.StreamType;
 import dev.weir.plan.Timing;
-import dev.weir.table.Compiler;
-import dev.weir.table.Expression;
-import dev.weir.table.LazyCondition;
+import dev.weir.table.expression.Compiler;
+import dev.weir.table.expression.Expression;
+import dev.weir.table.expression.LazyCondition;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -85,7 +85,7 @@ public record JoinStep(
         Schema pairs = columns.schema(scope.from(), left.schema(), other.name(), right.schema());
         Expression where =
                 step.get("where").isPresent()
-                        ? Compiler.condition(step.get("where"), pairs, scope.zone())
+                        ? scope.condition(step.get("where"), pairs)
                         : null;
         return new JoinStep(
                 columns,

@@ -10,9 +10,9 @@ import dev.weir.plan.KeyPairs;
 import dev.weir.plan.KeyedStep;
 import dev.weir.plan.Scope;
 import dev.weir.plan.StreamType;
-import dev.weir.table.Compiler;
-import dev.weir.table.Expression;
-import dev.weir.table.LazyCondition;
+import dev.weir.table.expression.Compiler;
+import dev.weir.table.expression.Expression;
+import dev.weir.table.expression.LazyCondition;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -94,7 +94,7 @@ record TableJoinStep(TableJoinRule rule, Schema key, StreamType type, Map<String
                         .toArray();
         Expression where =
                 step.get("where").isPresent()
-                        ? Compiler.condition(step.get("where"), pairs, scope.zone())
+                        ? scope.condition(step.get("where"), pairs)
                         : null;
         StreamType type =
                 new StreamType(

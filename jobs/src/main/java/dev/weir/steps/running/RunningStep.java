@@ -12,7 +12,7 @@ import dev.weir.plan.Settings;
 import dev.weir.plan.Step;
 import dev.weir.plan.StreamType;
 import dev.weir.steps.aggregate.AggregateSettings;
-import dev.weir.table.RowFunction;
+import dev.weir.table.expression.RowFunction;
 import java.util.Collections;
 import java.util.EnumSet;
 import java.util.List;
@@ -43,7 +43,7 @@ public record RunningStep(
         StreamType rows = scope.events(step);
         int[] key = step.get("key").columns(rows.schema());
         int[] keep = step.get("keep").columns(rows.schema());
-        AggregateSettings totals = AggregateSettings.parse(step, rows, scope.zone(), false);
+        AggregateSettings totals = AggregateSettings.parse(step, rows, scope.vocabulary(), false);
         Aggregates aggregates = totals.aggregates();
         boolean byTime =
                 step.get("order")

@@ -21,7 +21,7 @@ record TableTotalsStep(
     static TableTotalsStep parse(Value step, Scope scope) {
         StreamType rows = scope.rows();
         int[] key = step.get("key").columns(rows.schema());
-        AggregateSettings totals = AggregateSettings.parse(step, rows, scope.zone(), false);
+        AggregateSettings totals = AggregateSettings.parse(step, rows, scope.vocabulary(), false);
         for (Aggregate aggregate : totals.aggregates().list()) {
             if (!TableTotalsRule.serves(aggregate)) {
                 step.get("aggregates")

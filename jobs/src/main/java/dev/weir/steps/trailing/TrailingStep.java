@@ -11,7 +11,7 @@ import dev.weir.plan.Settings;
 import dev.weir.plan.Step;
 import dev.weir.plan.StreamType;
 import dev.weir.steps.aggregate.AggregateSettings;
-import dev.weir.table.RowFunction;
+import dev.weir.table.expression.RowFunction;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -32,7 +32,7 @@ public record TrailingStep(
         step.allow(KEYS);
         StreamType rows = scope.timedEvents(step);
         int[] key = step.get("key").columns(rows.schema());
-        AggregateSettings totals = AggregateSettings.parse(step, rows, scope.zone(), true);
+        AggregateSettings totals = AggregateSettings.parse(step, rows, scope.vocabulary(), true);
         TrailingRule.Extent extent = extent(step, scope);
         Schema keySchema = rows.schema().select(key);
         return new TrailingStep(

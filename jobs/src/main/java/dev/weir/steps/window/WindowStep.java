@@ -13,7 +13,7 @@ import dev.weir.plan.Step;
 import dev.weir.plan.StreamType;
 import dev.weir.plan.Timing;
 import dev.weir.steps.aggregate.AggregateSettings;
-import dev.weir.table.RowFunction;
+import dev.weir.table.expression.RowFunction;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
@@ -49,7 +49,7 @@ public record WindowStep(
         step.allow(KEYS);
         StreamType rows = scope.timedEvents(step);
         int[] key = step.get("key").columns(rows.schema());
-        AggregateSettings totals = AggregateSettings.parse(step, rows, scope.zone(), false);
+        AggregateSettings totals = AggregateSettings.parse(step, rows, scope.vocabulary(), false);
         WindowShape shape = WindowShape.parse(step, scope.zone());
         if (shape == null) {
             return null;

@@ -14,7 +14,7 @@ import dev.weir.plan.Pipeline;
 import dev.weir.plan.Step;
 import dev.weir.steps.expression.ExpressionStep;
 import dev.weir.steps.join.JoinStep;
-import dev.weir.table.RowFunction;
+import dev.weir.table.expression.RowFunction;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -122,8 +122,7 @@ final class Replay {
                 job.inputs(),
                 written,
                 destinations,
-                Map.of(),
-                job.outline(),
+                Map.of(), job.jars(), job.outline(),
                 job.warnings());
     }
 

@@ -38,6 +38,13 @@ class SqlJobsTest {
             active-devices      | user_id devices
             notifications       | notification_id user_id devices
             cpu-alerts          | host state at
+            best-sellers | rank sku revenue
+            card-velocity | swipe_id swipes cities last_city
+            funnel | viewed carted bought
+            latency-percentiles | path p50 p95 errors
+            monthly-revenue | revenue
+            order-lines | sku revenue
+            rollup | orders revenue
             """;
 
     private static final List<String> OTHERS =
@@ -45,8 +52,7 @@ class SqlJobsTest {
                     "late-orders",
                     "late-side-output",
                     "balances",
-                    "country-at-the-time",
-                    "rejected-orders");
+                    "country-at-the-time", "rejected-orders", "overdrafts", "paid-revenue-by-country");
 
     @TempDir Path scratch;
 
@@ -133,6 +139,12 @@ class SqlJobsTest {
     }
 
     @Test
+void aCatalogsTableIsATrueChangelog() {
+  assertThat(script("overdrafts")).containsSubsequence("+I,alice,-25.00", "+U,alice,-30.00", "-D,alice,-30.00");
+  assertThat(script("paid-revenue-by-country")).containsExactlyInAnyOrder("+I,US,2,75.00", "+I,DE,1,9.00", "+I,IN,1,12.00");
+}
+
+@Test
     void aVersionedJoinSeesTheCountryOfItsTime() {
         assertThat(script("country-at-the-time"))
                 .containsExactlyInAnyOrder(

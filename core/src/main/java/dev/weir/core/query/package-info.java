@@ -1,0 +1,5 @@
+/** What makes a stream of the rows of a SQL query. */
+@NullMarked
+package dev.weir.core.query;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,57 @@
+package dev.weir.table.expression;
+
+import dev.weir.core.row.Type;
+import dev.weir.core.text.BadValue;
+import java.io.Serializable;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodType;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Objects;
+import org.apache.flink.table.functions.FunctionContext;
+import org.apache.flink.table.functions.SpecializedFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A checked expression, as code that Flink generated.
+ *
+ * @param columns the row's columns that it takes
+ * @param arguments the types that they are given as
+ */
+public record Expression(
+        String label,
+        SpecializedFunction.ExpressionEvaluator evaluator,
+        int[] columns,
+        List<Type> arguments,
+        Type type)
+        implements Serializable {
+
+    /** Evaluates one row; a failure of the expression is a {@link BadValue}. */
+    interface Evaluation {
+        @Nullable Object of(@Nullable Object[] row) throws BadValue;
+    }
+
+    Evaluation open(ClassLoader loader, ZoneId zone) {
+        MethodHandle handle =
+                evaluator
+                        .open(new FunctionContext(null, loader, null))
+                        .asSpreader(Object[].class, columns.length)
+                        .asType(MethodType.methodType(Object.class, Object[].class));
+        return row -> {
+            try {
+                @Nullable Object[] values = new Object[columns.length];
+                for (int i = 0; i < columns.length; i++) {
+                    values[i] = SqlTypes.toSql(row[columns[i]], arguments.get(i));
+                }
+                return SqlTypes.fromSql((Object) handle.invokeExact(values), type, zone);
+            } catch (OutOfMemoryError e) {
+                throw e;
+            } catch (Throwable e) {
+                throw new BadValue(
+                                Objects.requireNonNullElse(
+                                        e.getMessage(), e.getClass().getSimpleName()))
+                        .at(label);
+            }
+        };
+    }
+}

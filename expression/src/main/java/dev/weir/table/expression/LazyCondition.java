@@ -1,0 +1,31 @@
+package dev.weir.table.expression;
+
+import dev.weir.core.join.PairCondition;
+import dev.weir.core.text.BadValue;
+import java.time.ZoneId;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A condition that loads its code when it is first asked, on the thread and with the classes of its
+ * task.
+ */
+public final class LazyCondition implements PairCondition {
+    private static final long serialVersionUID = 1;
+
+    private final Expression expression;
+    private final ZoneId zone;
+    private transient Expression.@Nullable Evaluation evaluation;
+
+    public LazyCondition(Expression expression, ZoneId zone) {
+        this.expression = expression;
+        this.zone = zone;
+    }
+
+    @Override
+    public boolean holds(@Nullable Object[] row) throws BadValue {
+        if (evaluation == null) {
+            evaluation = expression.open(Thread.currentThread().getContextClassLoader(), zone);
+        }
+        return Boolean.TRUE.equals(evaluation.of(row));
+    }
+}

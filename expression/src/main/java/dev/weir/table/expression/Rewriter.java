@@ -1,0 +1,217 @@
+package dev.weir.table.expression;
+
+import dev.weir.core.text.BadValue;
+import dev.weir.table.expression.syntax.Term;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.flink.table.types.logical.DecimalType;
+import org.apache.flink.table.types.logical.IntType;
+import org.apache.flink.table.types.logical.LogicalType;
+import org.apache.flink.table.types.logical.LogicalTypeFamily;
+import org.apache.flink.table.types.logical.LogicalTypeRoot;
+import org.apache.flink.table.types.logical.VarCharType;
+import org.apache.flink.table.types.logical.utils.LogicalTypeChecks;
+
+/**
+ * Puts Weir's own calls where Flink would give a wrong value without failing. It goes by the types
+ * that the planner resolves.
+ */
+final class Rewriter {
+
+    private static final String[] COMPARISONS = {"=", "<>", "!=", "<", "<=", ">", ">="};
+
+    /**
+     * The planner lets these have a BIGINT after their first argument, and then generates code that
+     * needs an INT.
+     */
+    private static final Set<String> TAKE_POSITIONS =
+            Set.of(
+                    "SUBSTRING",
+                    "SUBSTR",
+                    "LEFT",
+                    "RIGHT",
+                    "LPAD",
+                    "RPAD",
+                    "REPEAT",
+                    "OVERLAY",
+                    "SPLIT_INDEX",
+                    "REGEXP_EXTRACT",
+                    "INSTR",
+                    "LOCATE",
+                    "ROUND",
+                    "TRUNCATE");
+
+    private final Planner planner;
+    private final TimeCalls times;
+    private final IdentityHashMap<Term, String> rewritten = new IdentityHashMap<>();
+
+    /**
+     * Operands that the expression itself tests for null, so that a bad text need not reject the
+     * row.
+     */
+    private final Set<Term> tested = Collections.newSetFromMap(new IdentityHashMap<>());
+
+    Rewriter(Planner planner, ZoneId zone, LogicalType timestamp) {
+        this.planner = planner;
+        this.times = new TimeCalls(this, planner, zone, timestamp);
+    }
+
+    String rewrite(Term term) throws BadValue {
+        String sql = rewritten.get(term);
+        if (sql == null) {
+            sql = Arithmetic.rewrite(term, this, planner);
+            sql = sql != null ? sql : times.rewrite(term, tested.contains(term));
+            sql = sql != null ? sql : returnsDouble(term) ? viaText(term) : withParts(term);
+            rewritten.put(term, sql);
+        }
+        return sql;
+    }
+
+    LogicalType typeOf(Term term) throws BadValue {
+        String sql = rewrite(term);
+        return term.kind() == Term.Kind.TEXT && sql.equals(term.sql())
+                ? VarCharType.STRING_TYPE
+                : planner.typeOf(sql);
+    }
+
+    boolean isText(Term term) throws BadValue {
+        return typeOf(term).is(LogicalTypeFamily.CHARACTER_STRING);
+    }
+
+    private String withParts(Term term) throws BadValue {
+        List<Term> parts = term.parts();
+        for (int i = 0; i < parts.size(); i++) {
+            if (term.hasAt(i + 1, "IS")
+                    || (term.hasAt(i + 1, ",")
+                            && List.of("COALESCE", "IFNULL").contains(term.name()))) {
+                tested.add(parts.get(i).bare());
+            }
+        }
+        for (int i = 1; i + 1 < parts.size(); i++) {
+            List<Term> compared = comparedAt(term, i);
+            readTexts(compared);
+            alignScales(compared);
+        }
+        alignScales(choices(term));
+        for (Term position :
+                term.kind() == Term.Kind.CALL && TAKE_POSITIONS.contains(term.name())
+                        ? parts.subList(Math.min(1, parts.size()), parts.size())
+                        : List.<Term>of()) {
+            if (position.kind() != Term.Kind.KEYWORD
+                    && typeOf(position).is(LogicalTypeRoot.BIGINT)) {
+                rewritten.put(position, Arithmetic.cast(rewrite(position), new IntType(), planner));
+            }
+        }
+        return term.sql(this::rewrite);
+    }
+
+    /** The operands of the comparison whose keyword is in this place, if there is one. */
+    private static List<Term> comparedAt(Term term, int place) {
+        List<Term> parts = term.parts();
+        Term left = parts.get(place > 1 && term.hasAt(place - 1, "NOT") ? place - 2 : place - 1);
+        if (term.hasAt(place, COMPARISONS)) {
+            return List.of(left, parts.get(place + 1));
+        }
+        if (term.hasAt(place, "IN")) {
+            return Stream.concat(Stream.of(left), parts.get(place + 1).arguments().stream())
+                    .toList();
+        }
+        return term.hasAt(place, "BETWEEN")
+                        && term.hasAt(place + 2, "AND")
+                        && place + 3 < parts.size()
+                ? List.of(left, parts.get(place + 1), parts.get(place + 3))
+                : List.of();
+    }
+
+    /** The operands of which a call gives one. */
+    private static List<Term> choices(Term call) {
+        List<Term> parts = call.parts();
+        return switch (call.kind() == Term.Kind.CALL ? call.name() : "") {
+            case "COALESCE", "IFNULL", "NULLIF", "GREATEST", "LEAST" -> call.arguments();
+            case "IF" ->
+                    IntStream.range(0, parts.size())
+                            .filter(i -> call.hasAt(i - 1, ",") && standsAlone(call, i))
+                            .mapToObj(parts::get)
+                            .toList();
+            case "CASE" ->
+                    IntStream.range(0, parts.size())
+                            .filter(i -> call.hasAt(i - 1, "THEN", "ELSE") && standsAlone(call, i))
+                            .mapToObj(parts::get)
+                            .toList();
+            default -> List.of();
+        };
+    }
+
+    private static boolean standsAlone(Term call, int place) {
+        return place + 1 == call.parts().size() || call.hasAt(place + 1, ",", "WHEN", "ELSE");
+    }
+
+    private void readTexts(List<Term> compared) throws BadValue {
+        for (Term time : compared) {
+            if (TimeCalls.isTime(typeOf(time))) {
+                for (Term text : compared) {
+                    if (isText(text)) {
+                        rewritten.put(text, times.like(text, typeOf(time)));
+                    }
+                }
+                return;
+            }
+        }
+    }
+
+    /**
+     * Flink's common type of two wide decimals gives up decimal places for the sake of whole
+     * digits.
+     */
+    private void alignScales(List<Term> peers) throws BadValue {
+        List<Term> exact = new ArrayList<>();
+        int scale = 0;
+        int wholeDigits = 0;
+        for (Term peer : peers) {
+            LogicalType type = typeOf(peer);
+            if (type.is(LogicalTypeFamily.EXACT_NUMERIC)) {
+                exact.add(peer);
+                scale = Math.max(scale, Formula.scaleOf(type));
+                wholeDigits =
+                        Math.max(
+                                wholeDigits,
+                                LogicalTypeChecks.getPrecision(type) - Formula.scaleOf(type));
+            }
+        }
+        for (Term peer :
+                wholeDigits + scale > DecimalType.MAX_PRECISION ? exact : List.<Term>of()) {
+            rewritten.put(
+                    peer,
+                    Arithmetic.cast(
+                            rewrite(peer),
+                            new DecimalType(DecimalType.MAX_PRECISION, scale),
+                            planner));
+        }
+    }
+
+    private static boolean returnsDouble(Term call) {
+        return call.name().equals("JSON_VALUE")
+                && call.hasAt(3, "RETURNING")
+                && call.parts().size() > 4
+                && call.parts().get(4).sql().equalsIgnoreCase("DOUBLE");
+    }
+
+    /** Flink takes only a number that its JSON parser happens to hold as a double. */
+    private String viaText(Term call) throws BadValue {
+        List<Term> parts = call.parts();
+        for (int i = 4; i < parts.size(); i++) {
+            if (i == 4 || parts.get(i).isKeyword("PRECISION")) {
+                rewritten.put(parts.get(i), i == 4 ? "STRING" : "");
+            } else if (call.hasAt(i - 1, "DEFAULT") && parts.get(i).kind() == Term.Kind.NUMBER) {
+                rewritten.put(parts.get(i), " '" + parts.get(i).name() + "'");
+            }
+        }
+        return " CAST(" + call.sql(this::rewrite) + " AS DOUBLE)";
+    }
+}

@@ -1,0 +1,63 @@
+package dev.weir.table.expression;
+
+import dev.weir.core.row.Values;
+import dev.weir.core.text.BadValue;
+import java.io.Serializable;
+import java.time.ZoneId;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What {@code where}, {@code compute} or {@code select} does to a row: expressions fill columns in
+ * turn, and then some columns are kept.
+ *
+ * @param targets for each expression, the column that it fills, or {@link #FILTER}
+ * @param width of the row with those columns
+ * @param kept null for all
+ */
+public record RowFunction(
+        List<Expression> expressions, int[] targets, int width, int @Nullable [] kept)
+        implements Serializable {
+
+    /** The target of a condition that the row must meet. */
+    public static final int FILTER = -1;
+
+    /** The function, ready to run on one thread. */
+    public interface Opened {
+        /** Null if the row is filtered; the same array if nothing changes. */
+        @Nullable Object @Nullable [] apply(@Nullable Object[] row) throws BadValue;
+    }
+
+    public boolean filters() {
+        return targets.length > 0 && targets[0] == FILTER;
+    }
+
+    public Opened open(ClassLoader loader, ZoneId zone) {
+        List<Expression.Evaluation> evaluations =
+                expressions.stream().map(expression -> expression.open(loader, zone)).toList();
+        if (filters()) {
+            return row -> Boolean.TRUE.equals(evaluations.get(0).of(row)) ? row : null;
+        }
+        return row -> {
+            @Nullable Object[] values = Arrays.copyOf(row, width);
+            for (int i = 0; i < targets.length; i++) {
+                values[targets[i]] = evaluations.get(i).of(values);
+            }
+            return keep(values);
+        };
+    }
+
+    /** The row in the same columns, with null for each expression. */
+    public @Nullable Object[] skip(@Nullable Object[] row) {
+        @Nullable Object[] values = Arrays.copyOf(row, width);
+        Arrays.stream(targets)
+                .filter(target -> target != FILTER)
+                .forEach(target -> values[target] = null);
+        return keep(values);
+    }
+
+    private @Nullable Object[] keep(@Nullable Object[] values) {
+        return kept == null ? values : Values.select(values, kept);
+    }
+}

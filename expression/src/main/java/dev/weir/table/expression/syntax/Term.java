@@ -1,0 +1,96 @@
+package dev.weir.table.expression.syntax;
+
+import java.util.ArrayList;
+
+import dev.weir.core.text.BadValue;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * A part of an expression's text. The tree shows arithmetic and calls; all else is a flat list of
+ * operands and keywords.
+ *
+ * @param name a keyword, operator or function in upper case, or the content of a name or a text
+ */
+public record Term(
+        Term.Kind kind, String name, List<Term> parts, String source, int start, int end) {
+
+    /** What a term is. */
+    public enum Kind {
+        NAME,
+        TEXT,
+        NUMBER,
+        /** A word or symbol between operands, also a comma. */
+        KEYWORD,
+        /** A sign with its operand, or an operator with its two. */
+        OPERATION,
+        /** A function, or {@code CASE}. */
+        CALL,
+        /** What is in parentheses, or a whole expression. */
+        GROUP,
+        OTHER
+    }
+
+    /** Gives the new text of a part. */
+    public interface Edit {
+        String of(Term part) throws BadValue;
+    }
+
+    public String sql() {
+        return source.substring(start, end);
+    }
+
+    public String sql(Edit edit) throws BadValue {
+        StringBuilder sql = new StringBuilder();
+        int done = start;
+        for (Term part : parts) {
+            sql.append(source, done, part.start).append(edit.of(part));
+            done = part.end;
+        }
+        return sql.append(source, done, end).toString();
+    }
+
+    public boolean isKeyword(String... names) {
+        return kind == Kind.KEYWORD && List.of(names).contains(name);
+    }
+
+    /** Whether it has this keyword in a place among its parts. */
+    public boolean hasAt(int place, String... keywords) {
+        return place >= 0 && place < parts.size() && parts.get(place).isKeyword(keywords);
+    }
+
+    /** Without the parentheses around it. */
+    public Term bare() {
+        return kind == Kind.GROUP && parts.size() == 1 ? parts.get(0).bare() : this;
+    }
+
+    /** The parts between its commas; empty unless each is one operand. */
+    public List<Term> arguments() {
+        boolean plain =
+                parts.size() % 2 == 1
+                        && IntStream.range(0, parts.size())
+                                .allMatch(
+                                        i ->
+                                                i % 2 == 1
+                                                        ? hasAt(i, ",")
+                                                        : parts.get(i).kind != Kind.KEYWORD);
+        return plain
+                ? parts.stream().filter(part -> part.kind != Kind.KEYWORD).toList()
+                : List.of();
+    }
+
+    /** Its text, cut at the commas among its parts. */
+public List<String> items() {
+  List<String> items = new ArrayList<>();
+  int from = start;
+  for (Term comma : parts.stream().filter(part -> part.isKeyword(",")).toList()) { items.add(source.substring(from, comma.start)); from = comma.end; }
+  items.add(source.substring(from, end));
+  return items;
+}
+
+/** Itself, and all that is in it. */
+    public Stream<Term> all() {
+        return Stream.concat(Stream.of(this), parts.stream().flatMap(Term::all));
+    }
+}

@@ -1,0 +1,51 @@
+package dev.weir.table.expression.syntax;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** A word, a literal or a symbol of an expression, and where it starts. */
+record Token(Token.Kind kind, String text, int start) {
+
+    enum Kind {
+        TEXT,
+        QUOTED_NAME,
+        NUMBER,
+        WORD,
+        SYMBOL
+    }
+
+    /** Has a group for each kind, in order. What is in none is a comment. */
+    private static final Pattern TOKEN =
+            Pattern.compile(
+                    "--[^\\r\\n]*+|/\\*.*?\\*/"
+                            + "|((?:'[^']*+')++)"
+                            + "|((?:`[^`]*+`)++)"
+                            + "|((?:\\d++\\.?\\d*+|\\.\\d++)(?:[eE][-+]?\\d++)?)"
+                            + "|([\\p{L}_$][\\p{L}\\d_$]*+)"
+                            + "|(\\|\\||<>|[<>!]=|=>|\\S)",
+                    Pattern.DOTALL);
+
+    static List<Token> of(String sql) {
+        List<Token> tokens = new ArrayList<>();
+        for (Matcher found = TOKEN.matcher(sql); found.find(); ) {
+            for (Kind kind : Kind.values()) {
+                if (found.group(kind.ordinal() + 1) != null) {
+                    tokens.add(new Token(kind, found.group(), found.start()));
+                }
+            }
+        }
+        return tokens;
+    }
+
+    int end() {
+        return start + text.length();
+    }
+
+    /** A word in upper case, or a symbol; empty for anything else. */
+    String name() {
+        return kind == Kind.WORD || kind == Kind.SYMBOL ? text.toUpperCase(Locale.ROOT) : "";
+    }
+}

@@ -1,0 +1,30 @@
+package dev.weir.table.catalog;
+
+import dev.weir.jobfile.JobFile;
+import dev.weir.jobfile.JobFileException;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.nio.file.Path;
+import dev.weir.plan.Pipeline;
+import dev.weir.plan.PipelineParser;
+import dev.weir.plan.Reach;
+import dev.weir.steps.Steps;
+import org.apache.flink.table.api.ValidationException;
+import static java.util.stream.Collectors.joining;
+
+/**
+ * A job that SQL reads: a job file, or one input that a table declares.
+ *
+ * @param id starts the uids of its operators
+ * @param yaml null to read the file
+ */
+record JobSource(String id, Path file, @Nullable String yaml, Map<String, String> overrides) {
+
+    Pipeline plan(Reach reach) {
+        try {
+            return Steps.PARSER.parse(yaml == null ? JobFile.read(file, System.getenv(), overrides) : JobFile.parse(id, yaml, System.getenv(), overrides), file, reach, PipelineParser.Outputs.EVERY_STREAM);
+        } catch (JobFileException e) {
+            throw new ValidationException(String.valueOf(e.getMessage()).lines().map(line -> yaml == null ? line : line.replaceFirst("^.*?: ", "")).collect(joining("; ", yaml == null ? "" : "The table " + id + ": ", "")));
+        }
+    }
+}

@@ -1,0 +1,120 @@
+package dev.weir.table.catalog;
+
+import dev.weir.core.text.BadValue;
+import java.math.BigDecimal;
+import dev.weir.core.row.Change;
+import java.util.function.Consumer;
+import org.apache.flink.table.types.DataType;
+import org.apache.flink.table.api.DataTypes;
+import org.apache.flink.table.types.logical.DecimalType;
+import dev.weir.core.row.Event;
+import dev.weir.core.row.Lineage;
+import java.util.List;
+import java.util.Locale;
+import org.apache.flink.table.types.logical.LogicalType;
+import org.apache.flink.table.types.logical.LogicalTypeFamily;
+import dev.weir.core.text.Names;
+import org.jspecify.annotations.Nullable;
+import dev.weir.table.expression.SqlTypes;
+import dev.weir.core.row.Time;
+import dev.weir.runtime.ToSql;
+import org.apache.flink.table.api.ValidationException;
+
+import org.apache.flink.table.data.DecimalData;
+import org.apache.flink.table.data.GenericArrayData;
+import org.apache.flink.table.data.GenericRowData;
+import org.apache.flink.table.data.RowData;
+import org.apache.flink.table.data.StringData;
+import org.apache.flink.table.data.TimestampData;
+import org.apache.flink.table.types.logical.RowType;
+import org.apache.flink.table.types.logical.ArrayType;
+
+import org.apache.flink.types.RowKind;
+/** Makes SQL's row of one of Weir's. */
+final class RowMaker implements ToSql.Conversion<RowData> {
+
+    private static final long serialVersionUID = 1L;
+
+    /** What a row has beside its columns. */
+    enum Metadata {
+        STAMP(DataTypes.TIMESTAMP_LTZ(3)), POSITION(DataTypes.STRING()), TIME(DataTypes.TIMESTAMP_LTZ(3)), ID(DataTypes.STRING());
+
+        @SuppressWarnings("ImmutableEnumChecker") // A DataType never changes.
+        final DataType type;
+
+        Metadata(DataType type) { this.type = type; }
+
+        String key() { return name().toLowerCase(Locale.ROOT); }
+    }
+
+    private final String table;
+    private final RowType.RowField[] fields;
+    private final int[] columns;
+    private final Metadata[] metadata;
+    private final @Nullable Lineage lineage;
+
+    /** The metadata are the last fields. The others are matched by name. */
+    RowMaker(Exposed source, RowType row, List<Metadata> metadata) {
+        this.table = source.name();
+        this.fields = row.getFields().toArray(RowType.RowField[]::new);
+        this.metadata = metadata.toArray(Metadata[]::new);
+        this.lineage = source.type() == null ? null : source.type().lineage();
+        this.columns = row.getFields().stream().limit(fields.length - (long) metadata.size()).mapToInt(field -> columnOf(field, source)).toArray();
+    }
+
+    private static int columnOf(RowType.RowField field, Exposed source) {
+        int column = source.columns().indexOf(field.getName());
+        if (column < 0) { throw new ValidationException("In " + source.name() + ", " + Names.unknown("column", field.getName(), source.columns().names())); }
+        LogicalType own = SqlTypes.toSql(source.columns().type(column)).getLogicalType();
+        boolean fits = own.is(LogicalTypeFamily.CHARACTER_STRING) ? field.getType().is(LogicalTypeFamily.CHARACTER_STRING)
+            : own.is(LogicalTypeFamily.TIMESTAMP) ? field.getType().is(own.getTypeRoot()) : own.equals(field.getType().copy(true));
+        if (!fits) { throw new ValidationException("Declare the column " + field.getName() + " as " + own); }
+        return column;
+    }
+
+    @Override
+    public void convert(Event row, Consumer<RowData> out) throws BadValue {
+        GenericRowData made = new GenericRowData(row.change().removes() ? RowKind.DELETE : row.change() == Change.UPDATE ? RowKind.UPDATE_AFTER : RowKind.INSERT, fields.length);
+        for (int i = 0; i < fields.length; i++) {
+            Object value = i < columns.length ? row.value(columns[i]) : of(metadata[i - columns.length], row);
+            if (value == null && !fields[i].getType().isNullable()) {
+                throw new BadValue(table + "." + fields[i].getName() + " is null, which a key or a NOT NULL column cannot be; COALESCE it in the job, or give the catalog 'key' = 'weir_id'");
+            }
+            made.setField(i, internal(value, fields[i].getType()));
+        }
+        out.accept(made);
+    }
+
+    private @Nullable Object of(Metadata kind, Event row) {
+        return switch (kind) {
+            case STAMP -> row.stamp() > Time.START ? row.stamp() - 1 : null;
+            case TIME -> row.time();
+            case POSITION -> lineage == null ? null : lineage.position(row);
+            case ID -> lineage == null ? null : lineage.id(row);
+        };
+    }
+
+    private static @Nullable Object internal(@Nullable Object value, LogicalType type) throws BadValue {
+        if (value == null) { return null; }
+        return switch (type.getTypeRoot()) {
+            case CHAR, VARCHAR -> StringData.fromString((String) value);
+            case INTEGER, DATE -> ((Long) value).intValue();
+            case TIMESTAMP_WITH_LOCAL_TIME_ZONE -> TimestampData.fromEpochMillis((Long) value);
+            case DECIMAL -> decimal((BigDecimal) value, (DecimalType) type);
+            case ARRAY -> array((List<?>) value, ((ArrayType) type).getElementType());
+            default -> value;
+        };
+    }
+
+    private static Object decimal(BigDecimal value, DecimalType type) throws BadValue {
+        DecimalData fitted = value.scale() > type.getScale() ? null : DecimalData.fromBigDecimal(value, type.getPrecision(), type.getScale());
+        if (fitted == null) { throw BadValue.of(value.toPlainString(), "has more digits than a " + type + " holds; take the sum or product of a DOUBLE"); }
+        return fitted;
+    }
+
+    private static Object array(List<?> items, LogicalType type) throws BadValue {
+        @Nullable Object[] converted = new Object[items.size()];
+        for (int i = 0; i < converted.length; i++) { converted[i] = internal(items.get(i), type); }
+        return new GenericArrayData(converted);
+    }
+}

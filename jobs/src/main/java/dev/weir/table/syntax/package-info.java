@@ -1,5 +1,0 @@
-/** The structure of an expression's text. */
-@NullMarked
-package dev.weir.table.syntax;
-
-import org.jspecify.annotations.NullMarked;
