@@ -1,7 +1,5 @@
 package dev.weir;
 
-import dev.weir.plan.FunctionParser;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.connector.jdbc.CacheSettings;
@@ -13,6 +11,7 @@ import dev.weir.jobfile.JobFile;
 import dev.weir.jobfile.Value;
 import dev.weir.plan.ColumnParser;
 import dev.weir.plan.EncodingParser;
+import dev.weir.plan.FunctionParser;
 import dev.weir.plan.InputParser;
 import dev.weir.plan.OutputParser;
 import dev.weir.plan.PipelineParser;
@@ -56,7 +55,8 @@ class ReferenceTest {
                                 KafkaDestination.KEYS,
                                 "cache",
                                 CacheSettings.KEYS));
-        blocks.put("history", History.KEYS); blocks.put("function", FunctionParser.KEYS);
+        blocks.put("history", History.KEYS);
+        blocks.put("function", FunctionParser.KEYS);
         Steps.KINDS.stream()
                 .filter(kind -> !kind.keys().isEmpty())
                 .forEach(kind -> blocks.put(kind.name(), kind.keys()));

@@ -59,7 +59,8 @@ final class EmbeddedFlink implements AutoCloseable {
         StreamExecutionEnvironment env = new StreamExecutionEnvironment(options);
         Composer.build(plan, env, observer, translators);
         JobGraph graph = env.getStreamGraph().getJobGraph();
-        reserveBuffers(graph, options); plan.jars().forEach(jar -> graph.addJar(new org.apache.flink.core.fs.Path(jar.toUri())));
+        reserveBuffers(graph, options);
+        plan.jars().forEach(jar -> graph.addJar(new org.apache.flink.core.fs.Path(jar.toUri())));
         MiniCluster cluster =
                 new MiniCluster(
                         new MiniClusterConfiguration.Builder()

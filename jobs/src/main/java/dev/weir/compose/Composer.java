@@ -1,8 +1,5 @@
 package dev.weir.compose;
 
-import java.util.function.Function;
-import java.util.Set;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.connector.Console;
@@ -33,6 +30,8 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.flink.configuration.StateRecoveryOptions;
@@ -97,32 +96,41 @@ public final class Composer {
             Observer.Handle observer,
             Translators translators) {
         Composer composer = new Composer(pipeline, env, observer);
-pipeline.nodes().forEach(node -> composer.add(node, translators));
-pipeline.written().forEach(composer::write);
-SingleOutputStreamOperator<Event> ledger = composer.addLedger(env.getConfiguration().getOptional(StateRecoveryOptions.SAVEPOINT_PATH).isPresent());
-composer.sink(ledger, Pipeline.LATE, List.of());
-composer.sink(ledger.getSideOutput(Ledger.REJECTED), Pipeline.REJECTED, List.of()); }
+        pipeline.nodes().forEach(node -> composer.add(node, translators));
+        pipeline.written().forEach(composer::write);
+        SingleOutputStreamOperator<Event> ledger =
+                composer.addLedger(
+                        env.getConfiguration()
+                                .getOptional(StateRecoveryOptions.SAVEPOINT_PATH)
+                                .isPresent());
+        composer.sink(ledger, Pipeline.LATE, List.of());
+        composer.sink(ledger.getSideOutput(Ledger.REJECTED), Pipeline.REJECTED, List.of());
+    }
 
-/**
- * A pipeline without sinks, inside another's job.
- *
- * @param outputs what each would take, by its name
- * @param nodes what each node sends
- */
-public record Exits(Map<String, DataStream<Event>> outputs, Function<Node, DataStream<Event>> nodes) {}
+    /**
+     * A pipeline without sinks, inside another's job.
+     *
+     * @param outputs what each would take, by its name
+     * @param nodes what each node sends
+     */
+    public record Exits(
+            Map<String, DataStream<Event>> outputs, Function<Node, DataStream<Event>> nodes) {}
 
-/** Every uid gets the prefix, since that job may have several. */
-public static Exits expose(Pipeline pipeline, StreamExecutionEnvironment env, String prefix) {
-  Composer composer = new Composer(pipeline, env, Observer.Handle.NONE);
-  pipeline.nodes().forEach(node -> composer.add(node, Translators.STANDARD));
-  Map<String, DataStream<Event>> outputs = new HashMap<>();
-  pipeline.written().forEach((stream, edge) -> outputs.put(stream, composer.counted(stream, edge)));
-  SingleOutputStreamOperator<Event> ledger = composer.addLedger(false);
-  outputs.put(Pipeline.LATE, ledger);
-  outputs.put(Pipeline.REJECTED, ledger.getSideOutput(Ledger.REJECTED));
-  Set.copyOf(ledger.getTransformation().getTransitivePredecessors()).stream().filter(operator -> operator.getUid() != null).forEach(operator -> operator.setUid(prefix + "/" + operator.getUid()));
-  return new Exits(outputs, node -> requireNonNull(composer.flows.get(node)).rows);
-}
+    /** Every uid gets the prefix, since that job may have several. */
+    public static Exits expose(Pipeline pipeline, StreamExecutionEnvironment env, String prefix) {
+        Composer composer = new Composer(pipeline, env, Observer.Handle.NONE);
+        pipeline.nodes().forEach(node -> composer.add(node, Translators.STANDARD));
+        Map<String, DataStream<Event>> outputs = new HashMap<>();
+        pipeline.written()
+                .forEach((stream, edge) -> outputs.put(stream, composer.counted(stream, edge)));
+        SingleOutputStreamOperator<Event> ledger = composer.addLedger(false);
+        outputs.put(Pipeline.LATE, ledger);
+        outputs.put(Pipeline.REJECTED, ledger.getSideOutput(Ledger.REJECTED));
+        Set.copyOf(ledger.getTransformation().getTransitivePredecessors()).stream()
+                .filter(operator -> operator.getUid() != null)
+                .forEach(operator -> operator.setUid(prefix + "/" + operator.getUid()));
+        return new Exits(outputs, node -> requireNonNull(composer.flows.get(node)).rows);
+    }
 
     private void add(Node node, Translators translators) {
         StreamType type = node.step().type();
@@ -191,9 +199,14 @@ public static Exits expose(Pipeline pipeline, StreamExecutionEnvironment env, St
     }
 
     /** A step that derives rows has counted them for the outputs that take them as they are. */
-    private DataStream<Event> counted(String stream, Node.Edge edge) { return edge.from().has(Step.Trait.DERIVES_ROWS) ? requireNonNull(flows.get(edge.from())).rows : close(follow(edge), edge.type(), Uids.rows(stream), List.of(stream)); }
+    private DataStream<Event> counted(String stream, Node.Edge edge) {
+        return edge.from().has(Step.Trait.DERIVES_ROWS)
+                ? requireNonNull(flows.get(edge.from())).rows
+                : close(follow(edge), edge.type(), Uids.rows(stream), List.of(stream));
+    }
 
-private void write(String stream, Node.Edge edge) { DataStream<Event> rows = counted(stream, edge);
+    private void write(String stream, Node.Edge edge) {
+        DataStream<Event> rows = counted(stream, edge);
         String account = Summary.delivery(stream);
         List<String> names = Collections.nCopies(edge.type().lineage().lanes().size(), account);
         sink(rows, stream, List.of(new Flow(rows, names, account).side(edge.type())));
@@ -217,8 +230,7 @@ private void write(String stream, Node.Edge edge) { DataStream<Event> rows = cou
         DataStream<Notice> notices =
                 job.notices().stream().reduce((first, second) -> first.union(second)).orElseThrow();
         return Site.named(
-                        notices.transform(Uids.LEDGER, Codec.EVENT.info(), operator),
-                        Uids.LEDGER, 1);
+                notices.transform(Uids.LEDGER, Codec.EVENT.info(), operator), Uids.LEDGER, 1);
     }
 
     /** Late and rejected rows come after the ledger, and so are in no account. */

@@ -1,11 +1,10 @@
 package dev.weir.compose;
 
-import java.util.List;
-import java.util.stream.Stream;
-
 import dev.weir.plan.Pipeline;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.apache.flink.api.common.RuntimeExecutionMode;
 import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.configuration.ConfigOption;
@@ -55,7 +54,15 @@ public final class FlinkOptions {
         setIfAbsent(options, PipelineOptions.GENERIC_TYPES, false);
         setIfAbsent(options, ExecutionOptions.BUFFER_TIMEOUT, Duration.ofMillis(50));
         setIfAbsent(options, PipelineOptions.NAME, plan.name());
-if (!plan.jars().isEmpty()) { options.set(PipelineOptions.JARS, Stream.concat(options.getOptional(PipelineOptions.JARS).stream().flatMap(List::stream), plan.jars().stream().map(jar -> jar.toUri().toString())).toList()); }
+        if (!plan.jars().isEmpty()) {
+            options.set(
+                    PipelineOptions.JARS,
+                    Stream.concat(
+                                    options.getOptional(PipelineOptions.JARS).stream()
+                                            .flatMap(List::stream),
+                                    plan.jars().stream().map(jar -> jar.toUri().toString()))
+                            .toList());
+        }
         // An output may be replaced. Every other loss of state is refused by StateSignature, by
         // name.
         options.set(StateRecoveryOptions.SAVEPOINT_IGNORE_UNCLAIMED_STATE, true);

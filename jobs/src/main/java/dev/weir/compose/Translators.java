@@ -1,7 +1,5 @@
 package dev.weir.compose;
 
-import dev.weir.steps.sql.SqlStep;
-
 import dev.weir.core.row.Event;
 import dev.weir.core.window.SessionRule;
 import dev.weir.core.window.WindowRule;
@@ -16,6 +14,7 @@ import dev.weir.steps.activeset.ActiveSetStep;
 import dev.weir.steps.expression.ExpressionStep;
 import dev.weir.steps.lookup.DatabaseLookupStep;
 import dev.weir.steps.lookup.LookupStep;
+import dev.weir.steps.sql.SqlStep;
 import dev.weir.steps.unnest.UnnestStep;
 import dev.weir.steps.window.WindowStep;
 import dev.weir.wire.Codec;
@@ -34,7 +33,8 @@ public final class Translators {
                     .with(UnnestStep.class, Translators::unnest)
                     .with(WindowStep.class, Translators::window)
                     .with(ActiveSetStep.class, Translators::activeSet)
-                    .with(SqlStep.class, new SqlTranslator()).with(LookupStep.class, LookupTranslators::inState)
+                    .with(SqlStep.class, new SqlTranslator())
+                    .with(LookupStep.class, LookupTranslators::inState)
                     .with(DatabaseLookupStep.class, LookupTranslators::inDatabase);
 
     private final Map<Class<?>, Translator<Step>> byStep;

@@ -1,16 +1,16 @@
 package dev.weir.plan;
 
-import dev.weir.core.text.BadValue;
-import java.nio.file.Files;
-import java.util.LinkedHashMap;
-import java.util.List;
 import dev.weir.connector.file.Location;
-import java.net.MalformedURLException;
-import java.util.Map;
-import java.nio.file.Path;
+import dev.weir.core.text.BadValue;
 import dev.weir.jobfile.Value;
 import dev.weir.table.expression.Vocabulary;
+import java.net.MalformedURLException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.ZoneId;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 
 /** Reads {@code functions}. */
 public final class FunctionParser {
@@ -37,11 +37,17 @@ public final class FunctionParser {
     static Vocabulary parse(Value functions, Map<String, Path> jars, ZoneId zone) {
         Vocabulary vocabulary = Vocabulary.of(zone);
         for (Value function : functions.entries()) {
-            Value name = function.allow(KEYS).require("class", "write its full name, as in com.example.Tax");
+            Value name =
+                    function.allow(KEYS)
+                            .require("class", "write its full name, as in com.example.Tax");
             Path jar = jars.get(function.name());
             try {
                 if (name.isGood() && (jar != null || !function.get("jar").isPresent())) {
-                    vocabulary = vocabulary.with(function.name(), name.text(), jar == null ? null : jar.toUri().toURL());
+                    vocabulary =
+                            vocabulary.with(
+                                    function.name(),
+                                    name.text(),
+                                    jar == null ? null : jar.toUri().toURL());
                 }
             } catch (BadValue e) {
                 name.fail(e);

@@ -55,15 +55,7 @@ public record InputParser(Path jobFolder, ZoneId zone, Reach reach) {
         int problems = input.problems().count();
         Layout layout = LayoutParser.parse(input, zone);
         boolean layoutIsGood = input.problems().count() == problems && !layout.fields().isEmpty();
-        boolean advances =
-                input.get("when-quiet")
-                        .orElse("hold")
-                        .choice("value", List.of("hold", "advance"))
-                        .equals("advance");
-        if (advances && input.get("idle-timeout").text("").equals("never")) {
-            input.get("when-quiet")
-                    .fail("a topic is quiet after its idle-timeout, so that cannot be never");
-        }
+        boolean advances = advances(input);
         Value wait = input.get("watermark-wait");
         if (wait.isPresent() && !input.get("time").isPresent()) {
             wait.fail("it needs event time; name the time: column");
@@ -144,6 +136,19 @@ public record InputParser(Path jobFolder, ZoneId zone, Reach reach) {
                             reach == Reach.SERVERS);
         }
         return new Input(input.name(), origin, layout, wait.duration(Time.FOREVER));
+    }
+
+    private static boolean advances(Value input) {
+        Value whenQuiet = input.get("when-quiet");
+        boolean advances =
+                whenQuiet
+                        .orElse("hold")
+                        .choice("value", List.of("hold", "advance"))
+                        .equals("advance");
+        if (advances && input.get("idle-timeout").text("").equals("never")) {
+            whenQuiet.fail("a topic is quiet after its idle-timeout, so that cannot be never");
+        }
+        return advances;
     }
 
     private SqlTable sqlTable(Value jdbc, Layout layout) {

@@ -1,10 +1,9 @@
 package dev.weir.plan;
 
-import java.nio.file.Path;
-
 import dev.weir.connector.Input;
 import dev.weir.format.json.JsonRows;
 import dev.weir.jobfile.Value;
+import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -46,13 +45,16 @@ final class Outline {
                 new TreeMap<>(
                         Map.of("time-zone", root.get("time-zone").text("UTC"), "inputs", inputs));
         Map<String, Object> functions = new TreeMap<>();
-for (Value function : root.get("functions").entries()) {
-  Map<String, String> place = new TreeMap<>(function.texts());
-  place.computeIfPresent("jar", (key, relative) -> String.valueOf(jars.get(function.name())));
-  functions.put(function.name(), place);
-}
-if (!functions.isEmpty()) { outline.put("functions", functions); }
-if (Streams.hasTopLevelStream(root)) {
+        for (Value function : root.get("functions").entries()) {
+            Map<String, String> place = new TreeMap<>(function.texts());
+            place.computeIfPresent(
+                    "jar", (key, relative) -> String.valueOf(jars.get(function.name())));
+            functions.put(function.name(), place);
+        }
+        if (!functions.isEmpty()) {
+            outline.put("functions", functions);
+        }
+        if (Streams.hasTopLevelStream(root)) {
             outline.put("from", root.get("from").orElse(used.get(0).name()).plain());
             outline.put("steps", root.get("steps").items().stream().map(Value::plain).toList());
         }

@@ -1,12 +1,11 @@
 package dev.weir.plan;
 
-import java.nio.file.Path;
-
 import dev.weir.connector.Destination;
 import dev.weir.connector.Input;
 import dev.weir.core.row.Time;
 import dev.weir.format.OutputSchema;
 import dev.weir.runtime.ledger.Observer;
+import java.nio.file.Path;
 import java.time.ZoneId;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -30,7 +29,9 @@ public record Pipeline(
         List<Input> inputs,
         Map<String, Node.Edge> written,
         Map<String, Destination> destinations,
-        Map<String, String> flink, List<Path> jars, String outline,
+        Map<String, String> flink,
+        List<Path> jars,
+        String outline,
         List<String> warnings) {
 
     public static final String RESULTS = "results";

@@ -1,7 +1,5 @@
 package dev.weir.plan;
 
-import java.util.LinkedHashSet;
-
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
@@ -15,6 +13,7 @@ import java.time.DateTimeException;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeSet;
@@ -24,17 +23,28 @@ import java.util.stream.Stream;
 public record PipelineParser(List<StepKind> kinds) {
 
     public static final List<String> KEYS =
-            List.of("name", "time-zone", "functions", "inputs", "streams", "from", "steps", "outputs", "flink");
+            List.of(
+                    "name",
+                    "time-zone",
+                    "functions",
+                    "inputs",
+                    "streams",
+                    "from",
+                    "steps",
+                    "outputs",
+                    "flink");
     public static final List<String> STREAM_KEYS = Streams.KEYS;
 
     /** What becomes of a job file's {@code outputs}. */
-public enum Outputs { AS_GIVEN,
-/** The same streams are written, but their places are not looked at. */
-ELSEWHERE,
-/** Likewise, with all streams. */
-EVERY_STREAM }
+    public enum Outputs {
+        AS_GIVEN,
+        /** The same streams are written, but their places are not looked at. */
+        ELSEWHERE,
+        /** Likewise, with all streams. */
+        EVERY_STREAM
+    }
 
-public Pipeline read(
+    public Pipeline read(
             Path file,
             Map<String, String> environment,
             Map<String, String> overrides,
@@ -58,11 +68,13 @@ public Pipeline read(
         return parse(
                 JobFile.parse("the stored job", outline, Map.of(), Map.of()),
                 Path.of("stored"),
-                Reach.NOTHING, Outputs.ELSEWHERE);
+                Reach.NOTHING,
+                Outputs.ELSEWHERE);
     }
 
     /** Its paths are relative to {@code file}. */
-public Pipeline parse(Value root, Path file, Reach reach, Outputs use) { boolean withDestinations = use == Outputs.AS_GIVEN;
+    public Pipeline parse(Value root, Path file, Reach reach, Outputs use) {
+        boolean withDestinations = use == Outputs.AS_GIVEN;
         root.allow(KEYS);
         Path folder = requireNonNull(file.toAbsolutePath().getParent());
         ZoneId zone = zone(root.get("time-zone"));
@@ -76,7 +88,12 @@ public Pipeline parse(Value root, Path file, Reach reach, Outputs use) { boolean
                         .text(String.valueOf(file.getFileName()).replaceFirst("\\.\\w+$", ""));
 
         Map<String, Path> jars = FunctionParser.jars(root.get("functions"), folder);
-Streams streams = new Streams(root, inputs, kinds, FunctionParser.parse(root.get("functions"), jars, zone));
+        Streams streams =
+                new Streams(
+                        root,
+                        inputs,
+                        kinds,
+                        FunctionParser.parse(root.get("functions"), jars, zone));
         Value outputs = root.get("outputs");
         List<String> outputNames =
                 Stream.concat(streams.names().stream(), Stream.of(Pipeline.LATE, Pipeline.REJECTED))
@@ -99,7 +116,9 @@ Streams streams = new Streams(root, inputs, kinds, FunctionParser.parse(root.get
             declared.fail("name at least one file or topic");
             root.problems().throwIfAny();
         }
-        Map<String, Node.Edge> written = streams.written(stream -> use == Outputs.EVERY_STREAM || outputs.get(stream).isPresent());
+        Map<String, Node.Edge> written =
+                streams.written(
+                        stream -> use == Outputs.EVERY_STREAM || outputs.get(stream).isPresent());
         root.problems().throwIfAny();
         Pipeline pipeline =
                 new Pipeline(
@@ -108,7 +127,8 @@ Streams streams = new Streams(root, inputs, kinds, FunctionParser.parse(root.get
                         written,
                         destinations,
                         flink,
-                        List.copyOf(new LinkedHashSet<>(jars.values())), Outline.of(root, streams.used(), written.keySet(), jars),
+                        List.copyOf(new LinkedHashSet<>(jars.values())),
+                        Outline.of(root, streams.used(), written.keySet(), jars),
                         root.problems().warnings());
         destinations
                 .keySet()

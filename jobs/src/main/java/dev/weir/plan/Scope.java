@@ -1,22 +1,21 @@
 package dev.weir.plan;
 
-import java.util.ArrayList;
-import dev.weir.core.text.BadValue;
-import dev.weir.table.expression.Expression;
-import java.util.List;
-import dev.weir.core.row.Type;
-import dev.weir.table.expression.Vocabulary;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.connector.Input;
 import dev.weir.core.row.Lineage;
 import dev.weir.core.row.Schema;
+import dev.weir.core.row.Type;
 import dev.weir.core.table.RetractRule;
+import dev.weir.core.text.BadValue;
 import dev.weir.jobfile.Value;
-import dev.weir.table.expression.RowFunction;
 import dev.weir.table.expression.Compiler;
+import dev.weir.table.expression.Expression;
+import dev.weir.table.expression.RowFunction;
+import dev.weir.table.expression.Vocabulary;
 import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -63,21 +62,35 @@ public final class Scope {
         return from;
     }
 
-    public ZoneId zone() { return vocabulary().zone(); }
+    public ZoneId zone() {
+        return vocabulary().zone();
+    }
 
-public Vocabulary vocabulary() { return streams.vocabulary(); }
+    public Vocabulary vocabulary() {
+        return streams.vocabulary();
+    }
 
-/** Null if it is wrong, which is then reported at its line. */
-public @Nullable Expression expression(Value source, Schema row) {
-  String text = source.text();
-  try { return source.isGood() ? Compiler.compile(source.name(), text, row, vocabulary()) : null; } catch (BadValue e) { source.fail(e); return null; }
-}
+    /** Null if it is wrong, which is then reported at its line. */
+    public @Nullable Expression expression(Value source, Schema row) {
+        String text = source.text();
+        try {
+            return source.isGood()
+                    ? Compiler.compile(source.name(), text, row, vocabulary())
+                    : null;
+        } catch (BadValue e) {
+            source.fail(e);
+            return null;
+        }
+    }
 
-public @Nullable Expression condition(Value source, Schema row) {
-  Expression condition = expression(source, row);
-  if (condition != null && !condition.type().equals(Type.BOOLEAN)) { source.fail("it must be true or false, but its type is " + condition.type()); return null; }
-  return condition;
-}
+    public @Nullable Expression condition(Value source, Schema row) {
+        Expression condition = expression(source, row);
+        if (condition != null && !condition.type().equals(Type.BOOLEAN)) {
+            source.fail("it must be true or false, but its type is " + condition.type());
+            return null;
+        }
+        return condition;
+    }
 
     /** The rows that reach the step, be they events or a table. */
     public StreamType rows() {
@@ -122,25 +135,42 @@ public @Nullable Expression condition(Value source, Schema row) {
     /** A second input, as it is. Null if the name is wrong. */
     public @Nullable Other other(Value name) {
         Node node = streams.resolve(name, false);
-        if (node != null) { others.add(new Second(name, node, Taking.AS_IT_IS, null)); }
+        if (node != null) {
+            others.add(new Second(name, node, Taking.AS_IT_IS, null));
+        }
         return node == null ? null : new Other(name.text(), node.step().type());
     }
 
-    /** A further input: as events, or if it is a table with what each change replaces. Null if the name is wrong. */
-public @Nullable StreamType whole(Value name) {
-  Node node = streams.resolve(name, false);
-  if (node == null) { return null; }
-  StreamType type = node.step().type();
-  boolean table = type.kind() == StreamType.Kind.TABLE;
-  others.add(new Second(name, node, table ? Taking.AS_IT_IS : Taking.EVENTS, table ? new RetractStep(type, new int[0], type.schema(), null) : null));
-  return table ? type : type.asEvents();
-}
+    /**
+     * A further input: as events, or if it is a table with what each change replaces. Null if the
+     * name is wrong.
+     */
+    public @Nullable StreamType whole(Value name) {
+        Node node = streams.resolve(name, false);
+        if (node == null) {
+            return null;
+        }
+        StreamType type = node.step().type();
+        boolean table = type.kind() == StreamType.Kind.TABLE;
+        others.add(
+                new Second(
+                        name,
+                        node,
+                        table ? Taking.AS_IT_IS : Taking.EVENTS,
+                        table ? new RetractStep(type, new int[0], type.schema(), null) : null));
+        return table ? type : type.asEvents();
+    }
 
-/** As {@link #retractBy}, for the {@link #other} table. */
+    /** As {@link #retractBy}, for the {@link #other} table. */
     public void retractOtherBy(int[] groupColumns) {
         Second other = others.remove(others.size() - 1);
         StreamType table = other.node.step().type();
-        others.add(new Second(other.name, other.node, other.taking, new RetractStep(table, groupColumns, table.schema(), null)));
+        others.add(
+                new Second(
+                        other.name,
+                        other.node,
+                        other.taking,
+                        new RetractStep(table, groupColumns, table.schema(), null)));
     }
 
     /** Puts a step after this one, which completes its work. */
@@ -248,7 +278,9 @@ public @Nullable StreamType whole(Value name) {
         return type.asEvents();
     }
 
-    private static void requireTime(Node node, Value place) { int problems = place.problems().count(); Stream.concat(Stream.of(node), node.nearest(upstream -> false, Node::rowInputs).stream())
+    private static void requireTime(Node node, Value place) {
+        int problems = place.problems().count();
+        Stream.concat(Stream.of(node), node.nearest(upstream -> false, Node::rowInputs).stream())
                 .filter(read -> read.isRead() && !read.step().type().timing().timed())
                 .forEach(
                         read ->
@@ -256,11 +288,17 @@ public @Nullable StreamType whole(Value name) {
                                         "it needs event time; give the input '"
                                                 + read.name()
                                                 + "' a time: column"));
-if (!node.step().type().timing().timed() && place.problems().count() == problems) { place.failAlso("it needs event time; let the query before it select a time attribute, such as row_time"); } }
+        if (!node.step().type().timing().timed() && place.problems().count() == problems) {
+            place.failAlso(
+                    "it needs event time; let the query before it select a time attribute, such as row_time");
+        }
+    }
 
     Taking taking() {
         return taking;
     }
 
-    List<Second> others() { return others; }
+    List<Second> others() {
+        return others;
+    }
 }

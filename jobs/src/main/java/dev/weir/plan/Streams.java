@@ -1,14 +1,12 @@
 package dev.weir.plan;
 
-import dev.weir.table.expression.Vocabulary;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.connector.Feed;
 import dev.weir.connector.Input;
 import dev.weir.core.text.Names;
 import dev.weir.jobfile.Value;
-import java.time.ZoneId;
+import dev.weir.table.expression.Vocabulary;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -265,5 +263,7 @@ final class Streams {
         return kinds;
     }
 
-    Vocabulary vocabulary() { return vocabulary; }
+    Vocabulary vocabulary() {
+        return vocabulary;
+    }
 }

@@ -1,12 +1,15 @@
 package dev.weir.runtime;
 
-import dev.weir.runtime.ledger.Accounts;
 import dev.weir.core.row.Event;
-import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import dev.weir.core.row.Time;
+import dev.weir.runtime.ledger.Accounts;
 import org.apache.flink.streaming.api.watermark.Watermark;
+import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 
-/** Ends an account at a query. If that goes by time, a row behind its watermark is reported here, since Flink would drop it unseen. */
+/**
+ * Ends an account at a query. If that goes by time, a row behind its watermark is reported here,
+ * since Flink would drop it unseen.
+ */
 public final class QueryGate extends CountingOperator<Event> {
 
     private static final long serialVersionUID = 1L;
@@ -14,9 +17,16 @@ public final class QueryGate extends CountingOperator<Event> {
     private final boolean byTime;
     private transient long watermark;
 
-    public QueryGate(Accounts accounts, boolean byTime) { super(accounts); this.byTime = byTime; }
+    public QueryGate(Accounts accounts, boolean byTime) {
+        super(accounts);
+        this.byTime = byTime;
+    }
 
-    @Override public void open() throws Exception { super.open(); watermark = Time.START; }
+    @Override
+    public void open() throws Exception {
+        super.open();
+        watermark = Time.START;
+    }
 
     @Override
     public void processElement(StreamRecord<Event> record) {
@@ -30,5 +40,9 @@ public final class QueryGate extends CountingOperator<Event> {
         }
     }
 
-    @Override public void processWatermark(Watermark mark) throws Exception { watermark = mark.getTimestamp(); super.processWatermark(mark); }
+    @Override
+    public void processWatermark(Watermark mark) throws Exception {
+        watermark = mark.getTimestamp();
+        super.processWatermark(mark);
+    }
 }

@@ -1,17 +1,21 @@
 package dev.weir.runtime;
 
-import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
-import dev.weir.core.text.BadValue;
-import java.util.function.Consumer;
 import dev.weir.core.row.Event;
-import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
-import java.io.Serializable;
-import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import dev.weir.core.row.Time;
+import dev.weir.core.text.BadValue;
+import java.io.Serializable;
+import java.util.function.Consumer;
+import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
+import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
 import org.apache.flink.streaming.api.watermark.Watermark;
+import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 
-/** Hands rows to Flink SQL, whose watermark is the last time that is complete, where Weir's is the first that is not. */
-public final class ToSql<T> extends AbstractStreamOperator<T> implements OneInputStreamOperator<Event, T> {
+/**
+ * Hands rows to Flink SQL, whose watermark is the last time that is complete, where Weir's is the
+ * first that is not.
+ */
+public final class ToSql<T> extends AbstractStreamOperator<T>
+        implements OneInputStreamOperator<Event, T> {
 
     private static final long serialVersionUID = 1L;
 
@@ -25,15 +29,21 @@ public final class ToSql<T> extends AbstractStreamOperator<T> implements OneInpu
 
     private final Conversion<T> conversion;
 
-    public ToSql(Conversion<T> conversion) { this.conversion = conversion; }
+    public ToSql(Conversion<T> conversion) {
+        this.conversion = conversion;
+    }
 
-    @Override public void open() { conversion.open(); }
+    @Override
+    public void open() {
+        conversion.open();
+    }
 
     @Override
     public void processElement(StreamRecord<Event> record) {
         Event row = record.getValue();
         try {
-            conversion.convert(row, converted -> output.collect(new StreamRecord<>(converted, row.time())));
+            conversion.convert(
+                    row, converted -> output.collect(new StreamRecord<>(converted, row.time())));
         } catch (BadValue e) {
             throw new Halt("a row cannot be given to SQL: " + e.reason());
         }
@@ -41,6 +51,11 @@ public final class ToSql<T> extends AbstractStreamOperator<T> implements OneInpu
 
     @Override
     public void processWatermark(Watermark mark) {
-        if (mark.getTimestamp() > Time.START) { output.emitWatermark(mark.getTimestamp() == Time.END ? mark : new Watermark(mark.getTimestamp() - 1)); }
+        if (mark.getTimestamp() > Time.START) {
+            output.emitWatermark(
+                    mark.getTimestamp() == Time.END
+                            ? mark
+                            : new Watermark(mark.getTimestamp() - 1));
+        }
     }
 }

@@ -1,7 +1,5 @@
 package dev.weir.steps;
 
-import dev.weir.steps.sql.SqlStep;
-
 import dev.weir.plan.PipelineParser;
 import dev.weir.plan.StepKind;
 import dev.weir.steps.activeset.ActiveSetStep;
@@ -12,6 +10,7 @@ import dev.weir.steps.expression.ExpressionStep;
 import dev.weir.steps.join.JoinStep;
 import dev.weir.steps.lookup.Lookup;
 import dev.weir.steps.running.RunningStep;
+import dev.weir.steps.sql.SqlStep;
 import dev.weir.steps.top.TopStep;
 import dev.weir.steps.trailing.TrailingStep;
 import dev.weir.steps.unnest.UnnestStep;
@@ -36,7 +35,8 @@ public final class Steps {
                     new StepKind("join", JoinStep.KEYS, JoinStep::parse),
                     new StepKind("active-set", ActiveSetStep.KEYS, ActiveSetStep::parse),
                     new StepKind("alert", AlertStep.KEYS, AlertStep::parse),
-                    new StepKind("changes", ChangesStep.KEYS, ChangesStep::parse), new StepKind("sql", SqlStep.KEYS, SqlStep::parse));
+                    new StepKind("changes", ChangesStep.KEYS, ChangesStep::parse),
+                    new StepKind("sql", SqlStep.KEYS, SqlStep::parse));
 
     /** Reads job files that use these steps. */
     public static final PipelineParser PARSER = new PipelineParser(KINDS);

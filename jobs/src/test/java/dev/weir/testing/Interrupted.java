@@ -57,7 +57,8 @@ public record Interrupted(FileFeed files, int checkpointAfter, int failAfter) im
                 inputs,
                 plan.written(),
                 plan.destinations(),
-                plan.flink(), plan.jars(),
+                plan.flink(),
+                plan.jars(),
                 plan.outline(),
                 plan.warnings());
     }

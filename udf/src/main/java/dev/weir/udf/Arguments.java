@@ -1,8 +1,5 @@
 package dev.weir.udf;
 
-import org.apache.flink.table.types.logical.utils.LogicalTypeChecks;
-import org.apache.flink.table.types.logical.LogicalTypeFamily;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.row.Type;
@@ -19,6 +16,8 @@ import org.apache.flink.table.types.DataType;
 import org.apache.flink.table.types.inference.CallContext;
 import org.apache.flink.table.types.inference.StaticArgument;
 import org.apache.flink.table.types.inference.StaticArgumentTrait;
+import org.apache.flink.table.types.logical.LogicalTypeFamily;
+import org.apache.flink.table.types.logical.utils.LogicalTypeChecks;
 import org.apache.flink.types.ColumnList;
 import org.apache.flink.types.Row;
 
@@ -27,8 +26,8 @@ final class Arguments {
 
     private static final String INPUT = "input";
 
-/** The column that has each row's stamp, unless an argument names another. */
-private static final String STAMP = "weir_stamp";
+    /** The column that has each row's stamp, unless an argument names another. */
+    private static final String STAMP = "weir_stamp";
 
     private final CallContext call;
     private final List<String> names;
@@ -129,7 +128,18 @@ private static final String STAMP = "weir_stamp";
                 places,
                 input().partitionByColumns(),
                 Arrays.stream(timeNames).mapToInt(name -> timeColumn(name, fields)).toArray(),
-                has("stamp") ? timeColumn("stamp", fields) : IntStream.range(0, fields.size()).filter(i -> fields.get(i).getName().equals(STAMP) && fields.get(i).getDataType().getLogicalType().is(LogicalTypeFamily.TIMESTAMP)).findFirst().orElse(-1),
+                has("stamp")
+                        ? timeColumn("stamp", fields)
+                        : IntStream.range(0, fields.size())
+                                .filter(
+                                        i ->
+                                                fields.get(i).getName().equals(STAMP)
+                                                        && fields.get(i)
+                                                                .getDataType()
+                                                                .getLogicalType()
+                                                                .is(LogicalTypeFamily.TIMESTAMP))
+                                .findFirst()
+                                .orElse(-1),
                 DataTypes.ROW(
                         fields.stream()
                                 .map(
@@ -174,8 +184,13 @@ private static final String STAMP = "weir_stamp";
         return index;
     }
 
-/** Whether a column of the input is the one that its watermark is about. */
-boolean isTimeAttribute(int column) { return LogicalTypeChecks.isRowtimeAttribute(DataType.getFields(input().dataType()).get(column).getDataType().getLogicalType()); }
+    /** Whether a column of the input is the one that its watermark is about. */
+    boolean isTimeAttribute(int column) {
+        return LogicalTypeChecks.isRowtimeAttribute(
+                DataType.getFields(input().dataType()).get(column).getDataType().getLogicalType());
+    }
 
-String function() { return call.getName(); }
+    String function() {
+        return call.getName();
+    }
 }

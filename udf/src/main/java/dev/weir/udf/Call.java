@@ -1,19 +1,18 @@
 package dev.weir.udf;
 
-import dev.weir.table.expression.RowFunction;
-import dev.weir.core.row.Time;
-import java.time.ZoneId;
-import java.time.ZoneOffset;
-
 import dev.weir.core.join.JoinRule;
 import dev.weir.core.row.Event;
+import dev.weir.core.row.Time;
 import dev.weir.core.row.Values;
 import dev.weir.core.rule.KeyContext;
 import dev.weir.core.rule.Rule;
 import dev.weir.core.window.SessionRule;
 import dev.weir.core.window.WindowInput;
 import dev.weir.core.window.WindowRule;
+import dev.weir.table.expression.RowFunction;
 import java.io.Serializable;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.flink.table.api.DataTypes;
@@ -28,10 +27,18 @@ import org.jspecify.annotations.Nullable;
  * @param arguments adds the values of expressions that the rule needs; null for none
  * @param hold how far the rule's watermark and stamps are behind Flink's
  */
-record Call(Rule<?> rule, TableArgument table, List<SqlColumn> results, @Nullable RowFunction arguments, ZoneId zone, long hold) implements Serializable {
+record Call(
+        Rule<?> rule,
+        TableArgument table,
+        List<SqlColumn> results,
+        @Nullable RowFunction arguments,
+        ZoneId zone,
+        long hold)
+        implements Serializable {
 
-Call(Rule<?> rule, TableArgument table, List<SqlColumn> results) { this(rule, table, results, null, ZoneOffset.UTC, 0); }
-
+    Call(Rule<?> rule, TableArgument table, List<SqlColumn> results) {
+        this(rule, table, results, null, ZoneOffset.UTC, 0);
+    }
 
     static final String LATE = "late";
     static final String REJECTED = "rejected";
@@ -101,5 +108,7 @@ Call(Rule<?> rule, TableArgument table, List<SqlColumn> results) { this(rule, ta
         }
     }
 
-long held(long watermark) { return watermark == Time.END ? watermark : Math.max(Time.START, watermark - hold); }
+    long held(long watermark) {
+        return watermark == Time.END ? watermark : Math.max(Time.START, watermark - hold);
+    }
 }

@@ -1,8 +1,5 @@
 package dev.weir.udf;
 
-import dev.weir.core.text.BadValue;
-import dev.weir.table.expression.RowFunction;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.row.BytesIn;
@@ -13,6 +10,8 @@ import dev.weir.core.row.Time;
 import dev.weir.core.rule.Figure;
 import dev.weir.core.rule.KeyContext;
 import dev.weir.core.rule.Page;
+import dev.weir.core.text.BadValue;
+import dev.weir.table.expression.RowFunction;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -45,7 +44,8 @@ final class KeyState implements KeyContext {
     private final Map<Long, Page> loaded = new HashMap<>();
     private final Set<Long> changed = new HashSet<>();
     private @Nullable Row input;
-    private Key key = NO_KEY; private boolean sawLateRow;
+    private Key key = NO_KEY;
+    private boolean sawLateRow;
 
     KeyState(Call call, MapView<Long, byte[]> stored, long watermark, Consumer<Row> out) {
         this.call = call;
@@ -75,16 +75,26 @@ final class KeyState implements KeyContext {
         }
         // Flink puts the key in front of each result. A rule only asks whether it has a null.
         key = call.isJoin() && call.table().hasNullKey(row) ? NULL_KEY : NO_KEY;
-        call.accept(event.withStamp(call.held(event.stamp())), this); }
+        call.accept(event.withStamp(call.held(event.stamp())), this);
+    }
 
-/** Null if an expression fails on the row. */
-private static @Nullable Event withArguments(@Nullable Event row, RowFunction.@Nullable Opened arguments) {
-  try { return row == null || arguments == null ? row : row.withValues(requireNonNull(arguments.apply(row.values()))); } catch (BadValue e) { return null; }
-}
+    /** Null if an expression fails on the row. */
+    private static @Nullable Event withArguments(
+            @Nullable Event row, RowFunction.@Nullable Opened arguments) {
+        try {
+            return row == null || arguments == null
+                    ? row
+                    : row.withValues(requireNonNull(arguments.apply(row.values())));
+        } catch (BadValue e) {
+            return null;
+        }
+    }
 
-    boolean sawLateRow() { return sawLateRow; }
+    boolean sawLateRow() {
+        return sawLateRow;
+    }
 
-/** Wakes the pages that are due, in order. */
+    /** Wakes the pages that are due, in order. */
     void wake() {
         while (earliest(dues) <= watermark && earliest(dues) != Time.END) {
             Map.Entry<Long, Long> next =
@@ -207,7 +217,8 @@ private static @Nullable Event withArguments(@Nullable Event row, RowFunction.@N
 
     @Override
     public void late(Event row, long stamp, String reason) {
-        sawLateRow = true; out.accept(call.report(Call.LATE, requireNonNull(input)));
+        sawLateRow = true;
+        out.accept(call.report(Call.LATE, requireNonNull(input)));
     }
 
     @Override

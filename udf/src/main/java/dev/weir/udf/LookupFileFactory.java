@@ -1,10 +1,9 @@
 package dev.weir.udf;
 
-import java.io.File;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.BufferedReader;
+import java.io.File;
 import java.io.InputStreamReader;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -70,9 +69,13 @@ public final class LookupFileFactory implements DynamicTableSourceFactory {
     }
 
     /** The client and the TaskManagers have working folders of their own. */
-private static String absolute(String path) { return path.contains(":/") || !new File(path).exists() ? path : new File(path).getAbsolutePath(); }
+    private static String absolute(String path) {
+        return path.contains(":/") || !new File(path).exists()
+                ? path
+                : new File(path).getAbsolutePath();
+    }
 
-private record FileTable(
+    private record FileTable(
             String path, DecodingFormat<DeserializationSchema<RowData>> format, DataType rowType)
             implements LookupTableSource {
 

@@ -1,10 +1,9 @@
 package dev.weir.udf;
 
-import dev.weir.table.expression.RowFunction;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.row.Time;
+import dev.weir.table.expression.RowFunction;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -44,19 +43,23 @@ public abstract class RuleFunction extends ProcessTableFunction<Row>
     private static final ConfigOption<String> TIME_ZONE =
             ConfigOptions.key("table.local-time-zone").stringType().defaultValue("default");
 
-    /** The timer at which a key forgets how far its results went, and how long after the last that is. */
-private static final String FORGET = "forget";
-private static final long REMEMBERED = 7 * Time.DAY;
+    /**
+     * The timer at which a key forgets how far its results went, and how long after the last that
+     * is.
+     */
+    private static final String FORGET = "forget";
 
-/** Set on the copy that the planner makes for each call. */
+    private static final long REMEMBERED = 7 * Time.DAY;
+
+    /** Set on the copy that the planner makes for each call. */
     private @Nullable Call call;
 
     private List<DataType> givenTypes = List.of();
 
-/** Why no row can be called late; null if one can. */
-private @Nullable String foreignTime;
+    /** Why no row can be called late; null if one can. */
+    private @Nullable String foreignTime;
 
-private transient RowFunction.@Nullable Opened arguments;
+    private transient RowFunction.@Nullable Opened arguments;
 
     /** The highest that this subtask has seen, from Flink or in a restored key. */
     private transient long watermark;
@@ -136,9 +139,17 @@ private transient RowFunction.@Nullable Opened arguments;
                             zone.equals(TIME_ZONE.defaultValue())
                                     ? ZoneId.systemDefault()
                                     : ZoneId.of(zone));
-            copy.foreignTime = foreignTime(copy.call.table(), new Arguments(context.getCallContext(), signature(), false));
-if (copy.foreignTime != null) { System.err.println("warning: " + copy.foreignTime + ". Without a watermark, results come only when the input ends."); }
-copy.givenTypes = List.copyOf(context.getCallContext().getArgumentDataTypes());
+            copy.foreignTime =
+                    foreignTime(
+                            copy.call.table(),
+                            new Arguments(context.getCallContext(), signature(), false));
+            if (copy.foreignTime != null) {
+                System.err.println(
+                        "warning: "
+                                + copy.foreignTime
+                                + ". Without a watermark, results come only when the input ends.");
+            }
+            copy.givenTypes = List.copyOf(context.getCallContext().getArgumentDataTypes());
             return copy;
         } catch (ReflectiveOperationException e) {
             throw new IllegalStateException("A function needs a public constructor", e);
@@ -146,14 +157,22 @@ copy.givenTypes = List.copyOf(context.getCallContext().getArgumentDataTypes());
     }
 
     private static @Nullable String foreignTime(TableArgument table, Arguments arguments) {
-  return table.times().length > 1 || table.stamp() >= 0 || arguments.isTimeAttribute(table.times()[0]) ? null
-   : "the time column of " + arguments.function() + " is no time attribute; declare a WATERMARK for it, or for a step after another use a job file and its catalog";
-}
+        return table.times().length > 1
+                        || table.stamp() >= 0
+                        || arguments.isTimeAttribute(table.times()[0])
+                ? null
+                : "the time column of "
+                        + arguments.function()
+                        + " is no time attribute; declare a WATERMARK for it, or for a step after another use a job file and its catalog";
+    }
 
-@Override
+    @Override
     public void open(FunctionContext context) {
-RowFunction expressions = requireNonNull(call).arguments();
-arguments = expressions == null ? null : expressions.open(context.getUserCodeClassLoader(), call.zone());
+        RowFunction expressions = requireNonNull(call).arguments();
+        arguments =
+                expressions == null
+                        ? null
+                        : expressions.open(context.getUserCodeClassLoader(), call.zone());
         watermark = Time.START;
         // Stands in for a position, and goes on rising after a restore.
         sequence = System.currentTimeMillis() << 20;
@@ -169,7 +188,10 @@ arguments = expressions == null ? null : expressions.open(context.getUserCodeCla
             throws Exception {
         KeyState state = load(context, closed, pages);
         state.accept(sequence++, row, arguments);
-if (state.sawLateRow() && foreignTime != null) { throw new IllegalStateException("A row is behind a watermark that is not its own: " + foreignTime); }
+        if (state.sawLateRow() && foreignTime != null) {
+            throw new IllegalStateException(
+                    "A row is behind a watermark that is not its own: " + foreignTime);
+        }
         state.wake();
         state.save(context.timeContext(Long.class));
         if (closed.getField(0) == null) {
@@ -181,9 +203,15 @@ if (state.sawLateRow() && foreignTime != null) { throw new IllegalStateException
             throws Exception {
         load(context, closed, pages).save(context.timeContext(Long.class));
         // Flink does not restore its watermark, so each key remembers how far its own results went.
-        if (requireNonNull(call).isJoin()) { context.clearState("closed"); }
-else if (FORGET.equals(context.currentTimer()) || watermark == Time.END) { context.timeContext(Long.class).clearTimer(FORGET); context.clearState("closed"); }
-else { closed.setField(0, watermark); context.timeContext(Long.class).registerOnTime(FORGET, watermark + REMEMBERED); }
+        if (requireNonNull(call).isJoin()) {
+            context.clearState("closed");
+        } else if (FORGET.equals(context.currentTimer()) || watermark == Time.END) {
+            context.timeContext(Long.class).clearTimer(FORGET);
+            context.clearState("closed");
+        } else {
+            closed.setField(0, watermark);
+            context.timeContext(Long.class).registerOnTime(FORGET, watermark + REMEMBERED);
+        }
     }
 
     private KeyState load(Context context, Row closed, MapView<Long, byte[]> pages) {

@@ -1,20 +1,18 @@
 package dev.weir.udf;
 
-import dev.weir.table.expression.AggregateArguments;
-import dev.weir.core.aggregate.AggregateCall;
-import dev.weir.table.expression.SqlTypes;
-import dev.weir.table.expression.syntax.TermParser;
-import dev.weir.table.expression.Vocabulary;
-
 import dev.weir.core.aggregate.Aggregate;
+import dev.weir.core.aggregate.AggregateCall;
 import dev.weir.core.aggregate.Aggregates;
-import dev.weir.core.row.Schema;
 import dev.weir.core.row.Time;
 import dev.weir.core.rule.Rule;
 import dev.weir.core.text.BadSetting;
 import dev.weir.core.text.BadValue;
 import dev.weir.core.window.GridClock;
 import dev.weir.core.window.WindowSpec;
+import dev.weir.table.expression.AggregateArguments;
+import dev.weir.table.expression.SqlTypes;
+import dev.weir.table.expression.Vocabulary;
+import dev.weir.table.expression.syntax.TermParser;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -29,8 +27,9 @@ import org.apache.flink.table.types.inference.StaticArgument;
 public abstract class WindowFunction extends RuleFunction {
 
     private static final long serialVersionUID = 1L;
-    private static final Pattern NAMED = Pattern.compile("(?is)(.*\\))\\s+AS\\s+(?:`([^`]+)`|(\\w+))\\s*");
-private static final Pattern EMIT_FINAL = Pattern.compile("(?i)\\sEMIT\\s+FINAL\\s*$");
+    private static final Pattern NAMED =
+            Pattern.compile("(?is)(.*\\))\\s+AS\\s+(?:`([^`]+)`|(\\w+))\\s*");
+    private static final Pattern EMIT_FINAL = Pattern.compile("(?i)\\sEMIT\\s+FINAL\\s*$");
     private static final int[] NO_KEY = {};
 
     WindowFunction() {}
@@ -51,13 +50,15 @@ private static final Pattern EMIT_FINAL = Pattern.compile("(?i)\\sEMIT\\s+FINAL\
     Call plan(Arguments arguments, ZoneId zone) {
         TableArgument table = arguments.timedTable("time_column");
         boolean instants = table.timeColumn().sqlType().getConversionClass() == Instant.class;
-ZoneId clock = instants ? zone : ZoneOffset.UTC;
-String text = arguments.literal("aggregates", String.class);
-long lateness = arguments.millisOrZero("allowed_lateness");
-// A final result is that of a window without lateness, under a watermark that is so much behind.
-long hold = EMIT_FINAL.matcher(text).find() ? lateness : 0;
-AggregateArguments columns = new AggregateArguments(table.schema(), Vocabulary.of(clock));
-Aggregates aggregates = aggregates(EMIT_FINAL.matcher(text).replaceFirst(""), arguments, columns);
+        ZoneId clock = instants ? zone : ZoneOffset.UTC;
+        String text = arguments.literal("aggregates", String.class);
+        long lateness = arguments.millisOrZero("allowed_lateness");
+        // A final result is that of a window without lateness, under a watermark that is so much
+        // behind.
+        long hold = EMIT_FINAL.matcher(text).find() ? lateness : 0;
+        AggregateArguments columns = new AggregateArguments(table.schema(), Vocabulary.of(clock));
+        Aggregates aggregates =
+                aggregates(EMIT_FINAL.matcher(text).replaceFirst(""), arguments, columns);
         List<SqlColumn> results =
                 new ArrayList<>(
                         List.of(
@@ -65,20 +66,34 @@ Aggregates aggregates = aggregates(EMIT_FINAL.matcher(text).replaceFirst(""), ar
                                 table.timeColumn().named("window_end")));
         for (Aggregate aggregate : aggregates.list()) {
             results.add(
-                    (aggregate.column() < table.columns().size() ? table.columns().get(Math.max(0, aggregate.column())) : new SqlColumn("", aggregate.input(), SqlTypes.toSql(aggregate.input()))).aggregated(aggregate.name(), aggregate.function()));
+                    (aggregate.column() < table.columns().size()
+                                    ? table.columns().get(Math.max(0, aggregate.column()))
+                                    : new SqlColumn(
+                                            "",
+                                            aggregate.input(),
+                                            SqlTypes.toSql(aggregate.input())))
+                            .aggregated(aggregate.name(), aggregate.function()));
         }
         results.addAll(List.of(SqlColumn.text("change"), SqlColumn.count("revision")));
         if (results.stream().map(SqlColumn::name).distinct().count() < results.size()) {
             throw arguments.wrong("aggregates", "two result columns would have the same name");
         }
-        return new Call(rule(arguments, aggregates, lateness - hold, clock), table, results, columns.function(), clock, hold); }
+        return new Call(
+                rule(arguments, aggregates, lateness - hold, clock),
+                table,
+                results,
+                columns.function(),
+                clock,
+                hold);
+    }
 
     private Rule<?> rule(Arguments arguments, Aggregates aggregates, long lateness, ZoneId zone) {
         List<Long> lengths = kind().lengths().stream().map(arguments::positiveMillis).toList();
         try {
             return WindowSpec.of(
                             kind(),
-                            lengths, lateness,
+                            lengths,
+                            lateness,
                             GridClock.of(lengths.get(0) % Time.DAY == 0 ? zone : ZoneOffset.UTC))
                     .rule(NO_KEY, aggregates, true);
         } catch (BadSetting e) {
@@ -86,12 +101,28 @@ Aggregates aggregates = aggregates(EMIT_FINAL.matcher(text).replaceFirst(""), ar
         }
     }
 
-    private static Aggregates aggregates(String text, Arguments arguments, AggregateArguments columns) {
-List<Aggregate> aggregates = new ArrayList<>();
-try { for (String item : TermParser.parse(text.strip().replaceFirst(",$", "")).items()) {
-  Matcher named = NAMED.matcher(item);
-  if (!named.matches()) { throw new BadValue("write a list like 'COUNT(*) AS orders, SUM(amount) AS revenue'"); }
-  aggregates.add(AggregateCall.parse(named.group(1).strip().replaceFirst("(?i)^count\\s*\\(\\s*distinct\\s", "count_distinct(")).bind(named.group(2) != null ? named.group(2) : named.group(3), columns, false)); }
+    private static Aggregates aggregates(
+            String text, Arguments arguments, AggregateArguments columns) {
+        List<Aggregate> aggregates = new ArrayList<>();
+        try {
+            for (String item : TermParser.parse(text.strip().replaceFirst(",$", "")).items()) {
+                Matcher named = NAMED.matcher(item);
+                if (!named.matches()) {
+                    throw new BadValue(
+                            "write a list like 'COUNT(*) AS orders, SUM(amount) AS revenue'");
+                }
+                aggregates.add(
+                        AggregateCall.parse(
+                                        named.group(1)
+                                                .strip()
+                                                .replaceFirst(
+                                                        "(?i)^count\\s*\\(\\s*distinct\\s",
+                                                        "count_distinct("))
+                                .bind(
+                                        named.group(2) != null ? named.group(2) : named.group(3),
+                                        columns,
+                                        false));
+            }
         } catch (BadValue e) {
             throw arguments.wrong("aggregates", e.reason());
         }

@@ -64,7 +64,12 @@ public record AggregateCall(Aggregator function, String inside, @Nullable String
                             + "' is not an aggregate; write one like sum(amount), count() or count() FILTER (WHERE amount > 0)");
         }
         String label = parts.group(1).toLowerCase(Locale.ROOT);
-if (label.equals("count") && parts.group(2).matches("(?is)\\s*distinct\\s.*")) { throw new BadValue("write count_distinct(" + parts.group(2).strip().substring("distinct".length()).strip() + ")"); }
+        if (label.equals("count") && parts.group(2).matches("(?is)\\s*distinct\\s.*")) {
+            throw new BadValue(
+                    "write count_distinct("
+                            + parts.group(2).strip().substring("distinct".length()).strip()
+                            + ")");
+        }
         if (!Aggregator.labels().contains(label)) {
             throw new BadValue(Names.unknown("aggregate", label, Aggregator.labels()));
         }

@@ -206,7 +206,8 @@ public record TableJoinRule(
                 left -> {
                     @Nullable Object[] old = results.pair(left.values, before);
                     @Nullable Object[] current = results.pair(left.values, after);
-                    long partners = left.partners + (current == null ? 0 : 1) - (old == null ? 0 : 1);
+                    long partners =
+                            left.partners + (current == null ? 0 : 1) - (old == null ? 0 : 1);
                     if (left.partners == 0 && partners > 0) {
                         results.unmatched(left.values, Change.DELETE);
                     }

@@ -8,8 +8,6 @@ import dev.weir.core.text.BadValue;
 import dev.weir.core.text.Names;
 import dev.weir.table.expression.syntax.Term;
 import dev.weir.table.expression.syntax.TermParser;
-import java.time.ZoneId;
-import java.time.ZoneOffset;
 import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -27,7 +25,6 @@ import org.apache.flink.table.types.DataType;
 import org.apache.flink.table.types.logical.LocalZonedTimestampType;
 import org.apache.flink.table.types.logical.LogicalType;
 import org.apache.flink.table.types.logical.TimestampType;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Has Flink's planner check and compile an expression. The code then runs in an operator of Weir's,
@@ -58,14 +55,25 @@ public final class Compiler {
     private final Schema schema;
     private final Vocabulary vocabulary;
 
-    private Compiler(Schema schema, Vocabulary vocabulary) { this.schema = schema; this.vocabulary = vocabulary; this.tables = vocabulary.tables(new StreamExecutionEnvironment(new Configuration())); }
+    private Compiler(Schema schema, Vocabulary vocabulary) {
+        this.schema = schema;
+        this.vocabulary = vocabulary;
+        this.tables = vocabulary.tables(new StreamExecutionEnvironment(new Configuration()));
+    }
 
-/** The label stands in front of the reason for which a row is rejected. */
-    public static Expression compile(String label, String text, Schema schema, Vocabulary vocabulary)
-            throws BadValue {
-        requireRepeatable(text); return new Compiler(schema, vocabulary).compile(label, text); }
+    /** The label stands in front of the reason for which a row is rejected. */
+    public static Expression compile(
+            String label, String text, Schema schema, Vocabulary vocabulary) throws BadValue {
+        requireRepeatable(text);
+        return new Compiler(schema, vocabulary).compile(label, text);
+    }
 
-public static void requireRepeatable(String sql) throws BadValue { if (TermParser.parse(sql).all().anyMatch(Compiler::isUnrepeatable)) { throw new BadValue("it uses the clock or chance, so a replay would give another answer; use the row's own columns"); } }
+    public static void requireRepeatable(String sql) throws BadValue {
+        if (TermParser.parse(sql).all().anyMatch(Compiler::isUnrepeatable)) {
+            throw new BadValue(
+                    "it uses the clock or chance, so a replay would give another answer; use the row's own columns");
+        }
+    }
 
     private static boolean isUnrepeatable(Term term) {
         if (term.kind() != Term.Kind.CALL) {
@@ -75,8 +83,6 @@ public static void requireRepeatable(String sql) throws BadValue { if (TermParse
                 || (UNREPEATABLE.contains(term.name())
                         && (term.parts().isEmpty() || !term.name().equals("UNIX_TIMESTAMP")));
     }
-
-    
 
     private Expression compile(String label, String text) throws BadValue {
         RuntimeException failure = null;
@@ -119,7 +125,8 @@ public static void requireRepeatable(String sql) throws BadValue { if (TermParse
                                                         schema.name(columns[i]),
                                                         SqlTypes.toSql(arguments.get(i))))
                                 .toList());
-        String sql = new Rewriter(planner, vocabulary.zone(), timestamp).rewrite(TermParser.parse(text));
+        String sql =
+                new Rewriter(planner, vocabulary.zone(), timestamp).rewrite(TermParser.parse(text));
         LogicalType logical = planner.check(sql);
         Type result = SqlTypes.fromSql(logical);
         // An array of items that are never null would come back as one of primitives.
@@ -148,7 +155,12 @@ public static void requireRepeatable(String sql) throws BadValue { if (TermParse
                                 + " Text goes in 'single quotes', and a name with spaces in `backticks`");
     }
 
-/** The first line of what the planner has against a text. */
-public static String rootMessage(Throwable failure) { Throwable root = failure; while (root.getCause() != null && !root.getCause().equals(root)) { root = root.getCause(); }
- return Objects.requireNonNullElse(root.getMessage(), "").lines().findFirst().orElse(""); }
+    /** The first line of what the planner has against a text. */
+    public static String rootMessage(Throwable failure) {
+        Throwable root = failure;
+        while (root.getCause() != null && !root.getCause().equals(root)) {
+            root = root.getCause();
+        }
+        return Objects.requireNonNullElse(root.getMessage(), "").lines().findFirst().orElse("");
+    }
 }

@@ -34,7 +34,7 @@ record Ratio(BigDecimal over, BigDecimal under) {
     }
 
     Ratio plus(Ratio other) {
-        return under.equals(other.under)
+        return under.compareTo(other.under) == 0
                 ? new Ratio(over.add(other.over), under)
                 : new Ratio(
                         over.multiply(other.under).add(other.over.multiply(under)),
@@ -74,7 +74,7 @@ record Ratio(BigDecimal over, BigDecimal under) {
     }
 
     BigDecimal rounded(int scale, RoundingMode mode) {
-        return under.equals(BigDecimal.ONE)
+        return under.compareTo(BigDecimal.ONE) == 0
                 ? over.setScale(scale, mode)
                 : over.divide(under, scale, mode);
     }

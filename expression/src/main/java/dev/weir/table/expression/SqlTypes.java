@@ -1,11 +1,10 @@
 package dev.weir.table.expression;
 
-import java.util.stream.IntStream;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.row.Type;
 import dev.weir.core.text.BadValue;
+import java.lang.reflect.Array;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.Instant;
@@ -14,7 +13,7 @@ import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
-import java.lang.reflect.Array;
+import java.util.stream.IntStream;
 import org.apache.flink.table.api.DataTypes;
 import org.apache.flink.table.types.DataType;
 import org.apache.flink.table.types.logical.ArrayType;
@@ -121,7 +120,12 @@ public final class SqlTypes {
     private static List<@Nullable Object> list(Object array, Type element, ZoneId zone)
             throws BadValue {
         List<@Nullable Object> items = new ArrayList<>();
-        for (Object item : array instanceof List<?> list ? list : IntStream.range(0, Array.getLength(array)).mapToObj(i -> Array.get(array, i)).toList()) {
+        for (Object item :
+                array instanceof List<?> list
+                        ? list
+                        : IntStream.range(0, Array.getLength(array))
+                                .mapToObj(i -> Array.get(array, i))
+                                .toList()) {
             items.add(fromSql(item, element, zone));
         }
         return items;

@@ -1,19 +1,19 @@
 package dev.weir.table.expression;
 
 import dev.weir.core.text.BadValue;
-import org.apache.flink.configuration.Configuration;
-import org.apache.flink.table.api.EnvironmentSettings;
-import java.util.LinkedHashMap;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import org.apache.flink.table.functions.ScalarFunction;
-import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
-import org.apache.flink.table.api.bridge.java.StreamTableEnvironment;
 import java.net.URL;
 import java.net.URLClassLoader;
-import org.apache.flink.table.api.ValidationException;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.flink.table.api.EnvironmentSettings;
+import org.apache.flink.table.api.ValidationException;
+import org.apache.flink.table.api.bridge.java.StreamTableEnvironment;
+import org.apache.flink.table.functions.ScalarFunction;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a job's expressions and queries have beside their columns.
@@ -21,33 +21,47 @@ import java.time.ZoneOffset;
  * @param functions the user's own, by name
  * @param loader has their classes
  */
-public record Vocabulary(ZoneId zone, Map<String, Class<? extends ScalarFunction>> functions, ClassLoader loader) {
+public record Vocabulary(
+        ZoneId zone, Map<String, Class<? extends ScalarFunction>> functions, ClassLoader loader) {
 
-    public static Vocabulary of(ZoneId zone) { return new Vocabulary(zone, Map.of(), Thread.currentThread().getContextClassLoader()); }
+    public static Vocabulary of(ZoneId zone) {
+        return new Vocabulary(zone, Map.of(), Thread.currentThread().getContextClassLoader());
+    }
 
     /** With one more function. Without a jar, its class must be on the class path. */
     public Vocabulary with(String name, String className, @Nullable URL jar) throws BadValue {
         ClassLoader wider = jar == null ? loader : new URLClassLoader(new URL[] {jar}, loader);
         Map<String, Class<? extends ScalarFunction>> more = new LinkedHashMap<>(functions);
         try {
-            Class<? extends ScalarFunction> function = wider.loadClass(className).asSubclass(ScalarFunction.class);
+            Class<? extends ScalarFunction> function =
+                    wider.loadClass(className).asSubclass(ScalarFunction.class);
             more.put(name, function);
             if (!function.getConstructor().newInstance().isDeterministic()) {
-                throw new BadValue(className + " is not deterministic, so a replay would give another answer");
+                throw new BadValue(
+                        className + " is not deterministic, so a replay would give another answer");
             }
             Vocabulary added = new Vocabulary(zone, more, wider);
             added.tables(new StreamExecutionEnvironment(new Configuration()));
             return added;
         } catch (ClassNotFoundException | NoClassDefFoundError e) {
-            throw new BadValue("there is no class " + e.getMessage() + (jar == null ? "; name its jar" : " in that jar"));
+            throw new BadValue(
+                    "there is no class "
+                            + e.getMessage()
+                            + (jar == null ? "; name its jar" : " in that jar"));
         } catch (ClassCastException | ReflectiveOperationException | ValidationException e) {
-            throw new BadValue(className + " must be a public ScalarFunction of Flink's, with a public eval and a public constructor without arguments");
+            throw new BadValue(
+                    className
+                            + " must be a public ScalarFunction of Flink's, with a public eval and a public constructor without arguments");
         }
     }
 
     public StreamTableEnvironment tables(StreamExecutionEnvironment env) {
-        StreamTableEnvironment tables = StreamTableEnvironment.create(env, EnvironmentSettings.newInstance().withClassLoader(loader).build());
-        tables.getConfig().setLocalTimeZone(zone instanceof ZoneOffset offset ? ZoneId.ofOffset("GMT", offset) : zone);
+        StreamTableEnvironment tables =
+                StreamTableEnvironment.create(
+                        env, EnvironmentSettings.newInstance().withClassLoader(loader).build());
+        tables.getConfig()
+                .setLocalTimeZone(
+                        zone instanceof ZoneOffset offset ? ZoneId.ofOffset("GMT", offset) : zone);
         functions.forEach(tables::createTemporarySystemFunction);
         return tables;
     }

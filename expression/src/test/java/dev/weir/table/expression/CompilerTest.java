@@ -44,7 +44,8 @@ class CompilerTest {
     private static String evaluate(String sql) {
         try {
             Expression compiled =
-                    InstantiationUtil.cloneUnchecked(Compiler.compile("it", sql, COLUMNS, Vocabulary.of(BERLIN)));
+                    InstantiationUtil.cloneUnchecked(
+                            Compiler.compile("it", sql, COLUMNS, Vocabulary.of(BERLIN)));
             Object value = compiled.open(CompilerTest.class.getClassLoader(), BERLIN).of(ROW);
             return value == null ? "null" : Values.text(value, compiled.type(), BERLIN);
         } catch (BadValue e) {

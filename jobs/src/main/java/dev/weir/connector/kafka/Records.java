@@ -27,7 +27,11 @@ final class Records implements KafkaRecordSerializationSchema<Event>, KafkaDatas
     private final Destination.Writing writing;
     private final String topic;
     private final OutputSchema output;
+
+    @SuppressWarnings("NullAway.Init") // Set by open.
     private transient Encoder keys;
+
+    @SuppressWarnings("NullAway.Init")
     private transient Encoder values;
 
     Records(KafkaDestination destination, Destination.Writing writing) {

@@ -75,7 +75,7 @@ final class CsvSplitter {
                 }
             } else {
                 first = at;
-                for (int next; !endsField(next = window.at(at)); at++) {
+                for (int next = window.at(at); !endsField(next); next = window.at(++at)) {
                     if (next == escape) {
                         at = skipEscaped(at);
                     }

@@ -50,7 +50,7 @@ final class Group extends GroupConverter {
                         ? item -> ((List<@Nullable Object>) requireNonNull(values[index])).add(item)
                         : value -> values[index] = value;
         if (field.isPrimitive()) {
-            return new Leaf(field.asPrimitiveType(), out::accept);
+            return new Leaf(field.asPrimitiveType(), out);
         }
         boolean wrapsItem =
                 isList()

@@ -16,7 +16,6 @@ import dev.weir.plan.Scope;
 import dev.weir.plan.Settings;
 import dev.weir.plan.Step;
 import dev.weir.plan.StreamType;
-import dev.weir.table.expression.Compiler;
 import dev.weir.table.expression.Expression;
 import dev.weir.table.expression.RowFunction;
 import java.util.Collections;

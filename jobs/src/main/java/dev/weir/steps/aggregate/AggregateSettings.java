@@ -1,8 +1,5 @@
 package dev.weir.steps.aggregate;
 
-import dev.weir.table.expression.AggregateArguments;
-import dev.weir.table.expression.Vocabulary;
-
 import dev.weir.core.aggregate.Aggregate;
 import dev.weir.core.aggregate.AggregateCall;
 import dev.weir.core.aggregate.Aggregates;
@@ -10,13 +7,11 @@ import dev.weir.core.row.Schema;
 import dev.weir.core.text.BadValue;
 import dev.weir.jobfile.Value;
 import dev.weir.plan.StreamType;
-import dev.weir.table.expression.Compiler;
-import dev.weir.table.expression.Expression;
+import dev.weir.table.expression.AggregateArguments;
 import dev.weir.table.expression.RowFunction;
-import java.time.ZoneId;
+import dev.weir.table.expression.Vocabulary;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,7 +41,7 @@ public record AggregateSettings(
         if (all.entries().isEmpty()) {
             all.fail("write at least one, as in {orders: count()}");
         }
-        
+
         return new AggregateSettings(
                 new Aggregates(aggregates, rows.timing().timed()),
                 columns.schema(),

@@ -7,7 +7,6 @@ import dev.weir.jobfile.Value;
 import dev.weir.plan.Scope;
 import dev.weir.plan.Step;
 import dev.weir.plan.StreamType;
-import dev.weir.table.expression.Compiler;
 import dev.weir.table.expression.Expression;
 import dev.weir.table.expression.RowFunction;
 import java.util.ArrayList;
@@ -112,11 +111,7 @@ public record ExpressionStep(String name, StreamType type, RowFunction function)
                                 : entry.column(rows.schema());
                 if (column < 0) {
                     warnOfTime(entry, scope);
-                    column =
-                            row.fill(
-                                    -1,
-                                    entry.name(),
-                                    scope.expression(entry, rows.schema()));
+                    column = row.fill(-1, entry.name(), scope.expression(entry, rows.schema()));
                 }
                 kept.add(column);
                 selected =

@@ -17,7 +17,6 @@ import dev.weir.plan.Scope;
 import dev.weir.plan.Step;
 import dev.weir.plan.StreamType;
 import dev.weir.plan.Timing;
-import dev.weir.table.expression.Compiler;
 import dev.weir.table.expression.Expression;
 import dev.weir.table.expression.LazyCondition;
 import java.util.List;
@@ -84,9 +83,7 @@ public record JoinStep(
         Timing both = left.timing().and(right.timing());
         Schema pairs = columns.schema(scope.from(), left.schema(), other.name(), right.schema());
         Expression where =
-                step.get("where").isPresent()
-                        ? scope.condition(step.get("where"), pairs)
-                        : null;
+                step.get("where").isPresent() ? scope.condition(step.get("where"), pairs) : null;
         return new JoinStep(
                 columns,
                 spec,

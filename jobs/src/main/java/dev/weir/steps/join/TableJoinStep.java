@@ -10,7 +10,6 @@ import dev.weir.plan.KeyPairs;
 import dev.weir.plan.KeyedStep;
 import dev.weir.plan.Scope;
 import dev.weir.plan.StreamType;
-import dev.weir.table.expression.Compiler;
 import dev.weir.table.expression.Expression;
 import dev.weir.table.expression.LazyCondition;
 import java.util.Arrays;
@@ -93,9 +92,7 @@ record TableJoinStep(TableJoinRule rule, Schema key, StreamType type, Map<String
                                         .filter(column -> column >= on.ours().length))
                         .toArray();
         Expression where =
-                step.get("where").isPresent()
-                        ? scope.condition(step.get("where"), pairs)
-                        : null;
+                step.get("where").isPresent() ? scope.condition(step.get("where"), pairs) : null;
         StreamType type =
                 new StreamType(
                         pairs,

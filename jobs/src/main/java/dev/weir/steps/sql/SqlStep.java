@@ -1,27 +1,27 @@
 package dev.weir.steps.sql;
 
-import java.util.ArrayList;
-import dev.weir.core.text.BadValue;
-import dev.weir.core.row.Event;
-import java.util.stream.IntStream;
-import dev.weir.plan.KeyedStep;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.weir.core.query.OccurrenceRule;
-import dev.weir.table.query.Query;
-import dev.weir.table.query.QueryInput;
-import dev.weir.core.rule.Rule;
-import dev.weir.core.row.Schema;
-import dev.weir.plan.Scope;
-import java.util.Set;
 import dev.weir.core.join.SettleRule;
+import dev.weir.core.query.OccurrenceRule;
+import dev.weir.core.row.Event;
+import dev.weir.core.row.Schema;
+import dev.weir.core.row.Time;
+import dev.weir.core.row.Type;
+import dev.weir.core.rule.Rule;
+import dev.weir.core.text.BadValue;
+import dev.weir.jobfile.Value;
+import dev.weir.plan.KeyedStep;
+import dev.weir.plan.Scope;
 import dev.weir.plan.Step;
 import dev.weir.plan.StreamType;
-import dev.weir.core.row.Time;
 import dev.weir.plan.Timing;
-import dev.weir.core.row.Type;
-import dev.weir.jobfile.Value;
+import dev.weir.table.query.Query;
+import dev.weir.table.query.QueryInput;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A Flink SQL query over the stream's rows, which it calls {@code input}, and over other streams.
@@ -33,34 +33,69 @@ public record SqlStep(Query query, int @Nullable [] resultKey, StreamType type) 
     public static final List<String> KEYS = List.of("query", "key");
 
     /** Makes a stream of what the query sends. */
-    private record Results(String name, Rule<Event> rule, Schema key, StreamType type, List<String> review) implements KeyedStep {
+    private record Results(
+            String name, Rule<Event> rule, Schema key, StreamType type, List<String> review)
+            implements KeyedStep {
         @Override
-        public Set<Trait> traits() { return type.isRevisable() ? Set.of(Trait.DERIVES_ROWS, Trait.DELETES_ROWS) : Set.of(Trait.DERIVES_ROWS); }
+        public Set<Trait> traits() {
+            return type.isRevisable()
+                    ? Set.of(Trait.DERIVES_ROWS, Trait.DELETES_ROWS)
+                    : Set.of(Trait.DERIVES_ROWS);
+        }
     }
 
     public static @Nullable SqlStep parse(Value step, Scope scope) {
-        Value text = step.isMap() ? step.allow(KEYS).require("query", "write one, as in SELECT * FROM input") : step;
+        Value text =
+                step.isMap()
+                        ? step.allow(KEYS).require("query", "write one, as in SELECT * FROM input")
+                        : step;
         boolean table = scope.rows().kind() == StreamType.Kind.TABLE;
         List<StreamType> read = new ArrayList<>(List.of(table ? scope.rows() : scope.events(step)));
-        if (table) { scope.retractBy(new int[0]); }
+        if (table) {
+            scope.retractBy(new int[0]);
+        }
         Query query;
         try {
-            query = !text.isGood() ? null : Query.check(text.text(), inputOf("input", read.get(0)), name -> {
-                StreamType other = scope.whole(text.get(text.name()).orElse(name));
-                return other != null && read.add(other) ? inputOf(name, other) : null;
-            }, scope.vocabulary());
+            query =
+                    !text.isGood()
+                            ? null
+                            : Query.check(
+                                    text.text(),
+                                    inputOf("input", read.get(0)),
+                                    name -> {
+                                        StreamType other =
+                                                scope.whole(text.get(text.name()).orElse(name));
+                                        return other != null && read.add(other)
+                                                ? inputOf(name, other)
+                                                : null;
+                                    },
+                                    scope.vocabulary());
         } catch (BadValue e) {
             text.fail(e);
             return null;
         }
-        if (query == null) { return null; }
-        Timing all = read.stream().map(StreamType::timing).reduce(Timing::and).orElseThrow();
-        Timing timing = new Timing(query.timed() && !query.updates(), false, all.bounded(), all.pausable(), Timing.Order.SHUFFLED, all.delay());
-        if (query.updates() != step.get("key").isPresent()) {
-            step.fail(query.updates() ? "its rows can change, so say what identifies one, as in sql: {query: ..., key: [id]}" : "leave key out: the rows of this query never change");
+        if (query == null) {
             return null;
         }
-        return query.updates() ? ofTable(query, step.get("key").columns(query.columns()), timing, scope) : ofEvents(query, timing, scope);
+        Timing all = read.stream().map(StreamType::timing).reduce(Timing::and).orElseThrow();
+        Timing timing =
+                new Timing(
+                        query.timed() && !query.updates(),
+                        false,
+                        all.bounded(),
+                        all.pausable(),
+                        Timing.Order.SHUFFLED,
+                        all.delay());
+        if (query.updates() != step.get("key").isPresent()) {
+            step.fail(
+                    query.updates()
+                            ? "its rows can change, so say what identifies one, as in sql: {query: ..., key: [id]}"
+                            : "leave key out: the rows of this query never change");
+            return null;
+        }
+        return query.updates()
+                ? ofTable(query, step.get("key").columns(query.columns()), timing, scope)
+                : ofEvents(query, timing, scope);
     }
 
     private static QueryInput inputOf(String name, StreamType type) {
@@ -70,29 +105,79 @@ public record SqlStep(Query query, int @Nullable [] resultKey, StreamType type) 
 
     private static SqlStep ofTable(Query query, int[] key, Timing timing, Scope scope) {
         Schema columns = query.columns();
-        StreamType type = new StreamType(columns, StreamType.Kind.TABLE, key, true, Time.FOREVER, false, scope.lineage(columns.select(key)), timing);
-        scope.then(new Results("settle", new SettleRule(IntStream.range(0, columns.size()).toArray()), columns.select(key), type, List.of("Each result's changes leave in order.", "State: each result, until it is deleted.")));
+        StreamType type =
+                new StreamType(
+                        columns,
+                        StreamType.Kind.TABLE,
+                        key,
+                        true,
+                        Time.FOREVER,
+                        false,
+                        scope.lineage(columns.select(key)),
+                        timing);
+        scope.then(
+                new Results(
+                        "settle",
+                        new SettleRule(IntStream.range(0, columns.size()).toArray()),
+                        columns.select(key),
+                        type,
+                        List.of(
+                                "Each result's changes leave in order.",
+                                "State: each result, until it is deleted.")));
         return new SqlStep(query, key, type);
     }
 
     private static SqlStep ofEvents(Query query, Timing timing, Scope scope) {
         Schema columns = query.columns();
-        scope.then(new Results("number", new OccurrenceRule(query.timed()), columns, StreamType.events(columns, scope.lineage(columns.plus("occurrence", Type.BIGINT)), timing),
-            List.of("Equal results are numbered, so that each has an identity.", "State: a count for each result, " + (query.timed() ? "until the watermark passes it." : "kept forever. Selecting row_time would bound it."))));
+        scope.then(
+                new Results(
+                        "number",
+                        new OccurrenceRule(query.timed()),
+                        columns,
+                        StreamType.events(
+                                columns,
+                                scope.lineage(columns.plus("occurrence", Type.BIGINT)),
+                                timing),
+                        List.of(
+                                "Equal results are numbered, so that each has an identity.",
+                                "State: a count for each result, "
+                                        + (query.timed()
+                                                ? "until the watermark passes it."
+                                                : "kept forever. Selecting row_time would bound it."))));
         return new SqlStep(query, null, StreamType.events(columns, scope.lineage(columns), timing));
     }
 
-    @Override public String name() { return "sql"; }
+    @Override
+    public String name() {
+        return "sql";
+    }
 
-    @Override public Set<Trait> traits() { return query.goesByTime() ? Set.of(Trait.DERIVES_ROWS, Trait.FINDS_LATE_ROWS) : Set.of(Trait.DERIVES_ROWS); }
+    @Override
+    public Set<Trait> traits() {
+        return query.goesByTime()
+                ? Set.of(Trait.DERIVES_ROWS, Trait.FINDS_LATE_ROWS)
+                : Set.of(Trait.DERIVES_ROWS);
+    }
 
     @Override
     public Map<String, String> signature() {
-        return Map.of("query", query.sql().strip().replaceAll("\\s+", " "), "tables", query.inputs().stream().map(QueryInput::columns).toList().toString(), "flink", Query.flinkRelease());
+        return Map.of(
+                "query",
+                query.sql().strip().replaceAll("\\s+", " "),
+                "tables",
+                query.inputs().stream().map(QueryInput::columns).toList().toString(),
+                "flink",
+                Query.flinkRelease());
     }
 
     @Override
     public List<String> review() {
-        return List.of("Flink SQL runs it. " + (query.goesByTime() ? "A row behind its watermark is late, and does not reach it. " : "") + "A row on which it fails stops the job.", "State: whatever Flink's plan keeps.");
+        return List.of(
+                "Flink SQL runs it. "
+                        + (query.goesByTime()
+                                ? "A row behind its watermark is late, and does not reach it. "
+                                : "")
+                        + "A row on which it fails stops the job.",
+                "State: whatever Flink's plan keeps.");
     }
 }

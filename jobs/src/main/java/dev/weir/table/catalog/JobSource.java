@@ -1,16 +1,17 @@
 package dev.weir.table.catalog;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.weir.jobfile.JobFile;
 import dev.weir.jobfile.JobFileException;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
 import dev.weir.plan.Pipeline;
 import dev.weir.plan.PipelineParser;
 import dev.weir.plan.Reach;
 import dev.weir.steps.Steps;
+import java.nio.file.Path;
+import java.util.Map;
 import org.apache.flink.table.api.ValidationException;
-import static java.util.stream.Collectors.joining;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A job that SQL reads: a job file, or one input that a table declares.
@@ -22,9 +23,23 @@ record JobSource(String id, Path file, @Nullable String yaml, Map<String, String
 
     Pipeline plan(Reach reach) {
         try {
-            return Steps.PARSER.parse(yaml == null ? JobFile.read(file, System.getenv(), overrides) : JobFile.parse(id, yaml, System.getenv(), overrides), file, reach, PipelineParser.Outputs.EVERY_STREAM);
+            return Steps.PARSER.parse(
+                    yaml == null
+                            ? JobFile.read(file, System.getenv(), overrides)
+                            : JobFile.parse(id, yaml, System.getenv(), overrides),
+                    file,
+                    reach,
+                    PipelineParser.Outputs.EVERY_STREAM);
         } catch (JobFileException e) {
-            throw new ValidationException(String.valueOf(e.getMessage()).lines().map(line -> yaml == null ? line : line.replaceFirst("^.*?: ", "")).collect(joining("; ", yaml == null ? "" : "The table " + id + ": ", "")));
+            throw new ValidationException(
+                    String.valueOf(e.getMessage())
+                            .lines()
+                            .map(line -> yaml == null ? line : line.replaceFirst("^.*?: ", ""))
+                            .collect(
+                                    joining(
+                                            "; ",
+                                            yaml == null ? "" : "The table " + id + ": ",
+                                            "")));
         }
     }
 }

@@ -1,35 +1,35 @@
 package dev.weir.table.catalog;
 
-import dev.weir.core.text.BadValue;
-import java.math.BigDecimal;
 import dev.weir.core.row.Change;
-import java.util.function.Consumer;
-import org.apache.flink.table.types.DataType;
-import org.apache.flink.table.api.DataTypes;
-import org.apache.flink.table.types.logical.DecimalType;
 import dev.weir.core.row.Event;
 import dev.weir.core.row.Lineage;
+import dev.weir.core.row.Time;
+import dev.weir.core.text.BadValue;
+import dev.weir.core.text.Names;
+import dev.weir.format.OutputSchema;
+import dev.weir.runtime.ToSql;
+import dev.weir.table.expression.SqlTypes;
+import java.math.BigDecimal;
 import java.util.List;
 import java.util.Locale;
-import org.apache.flink.table.types.logical.LogicalType;
-import org.apache.flink.table.types.logical.LogicalTypeFamily;
-import dev.weir.core.text.Names;
-import org.jspecify.annotations.Nullable;
-import dev.weir.table.expression.SqlTypes;
-import dev.weir.core.row.Time;
-import dev.weir.runtime.ToSql;
+import java.util.function.Consumer;
+import org.apache.flink.table.api.DataTypes;
 import org.apache.flink.table.api.ValidationException;
-
 import org.apache.flink.table.data.DecimalData;
 import org.apache.flink.table.data.GenericArrayData;
 import org.apache.flink.table.data.GenericRowData;
 import org.apache.flink.table.data.RowData;
 import org.apache.flink.table.data.StringData;
 import org.apache.flink.table.data.TimestampData;
-import org.apache.flink.table.types.logical.RowType;
+import org.apache.flink.table.types.DataType;
 import org.apache.flink.table.types.logical.ArrayType;
-
+import org.apache.flink.table.types.logical.DecimalType;
+import org.apache.flink.table.types.logical.LogicalType;
+import org.apache.flink.table.types.logical.LogicalTypeFamily;
+import org.apache.flink.table.types.logical.RowType;
 import org.apache.flink.types.RowKind;
+import org.jspecify.annotations.Nullable;
+
 /** Makes SQL's row of one of Weir's. */
 final class RowMaker implements ToSql.Conversion<RowData> {
 
@@ -37,15 +37,25 @@ final class RowMaker implements ToSql.Conversion<RowData> {
 
     /** What a row has beside its columns. */
     enum Metadata {
-        STAMP(DataTypes.TIMESTAMP_LTZ(3)), POSITION(DataTypes.STRING()), TIME(DataTypes.TIMESTAMP_LTZ(3)), ID(DataTypes.STRING());
+        STAMP(DataTypes.TIMESTAMP_LTZ(3)),
+        POSITION(DataTypes.STRING()),
+        TIME(DataTypes.TIMESTAMP_LTZ(3)),
+        ID(DataTypes.STRING());
 
         @SuppressWarnings("ImmutableEnumChecker") // A DataType never changes.
         final DataType type;
 
-        Metadata(DataType type) { this.type = type; }
+        Metadata(DataType type) {
+            this.type = type;
+        }
 
-        String key() { return name().toLowerCase(Locale.ROOT); }
+        String key() {
+            return name().toLowerCase(Locale.ROOT);
+        }
     }
+
+    /** Stands for the id among the columns, since metadata cannot be a primary key. */
+    private static final int ID_COLUMN = -1;
 
     private final String table;
     private final RowType.RowField[] fields;
@@ -59,26 +69,61 @@ final class RowMaker implements ToSql.Conversion<RowData> {
         this.fields = row.getFields().toArray(RowType.RowField[]::new);
         this.metadata = metadata.toArray(Metadata[]::new);
         this.lineage = source.type() == null ? null : source.type().lineage();
-        this.columns = row.getFields().stream().limit(fields.length - (long) metadata.size()).mapToInt(field -> columnOf(field, source)).toArray();
+        this.columns =
+                row.getFields().stream()
+                        .limit(fields.length - (long) metadata.size())
+                        .mapToInt(field -> columnOf(field, source))
+                        .toArray();
     }
 
     private static int columnOf(RowType.RowField field, Exposed source) {
         int column = source.columns().indexOf(field.getName());
-        if (column < 0) { throw new ValidationException("In " + source.name() + ", " + Names.unknown("column", field.getName(), source.columns().names())); }
+        if (column < 0 && field.getName().equals(OutputSchema.ID)) {
+            return ID_COLUMN;
+        }
+        if (column < 0) {
+            throw new ValidationException(
+                    "In "
+                            + source.name()
+                            + ", "
+                            + Names.unknown("column", field.getName(), source.columns().names()));
+        }
         LogicalType own = SqlTypes.toSql(source.columns().type(column)).getLogicalType();
-        boolean fits = own.is(LogicalTypeFamily.CHARACTER_STRING) ? field.getType().is(LogicalTypeFamily.CHARACTER_STRING)
-            : own.is(LogicalTypeFamily.TIMESTAMP) ? field.getType().is(own.getTypeRoot()) : own.equals(field.getType().copy(true));
-        if (!fits) { throw new ValidationException("Declare the column " + field.getName() + " as " + own); }
+        boolean fits =
+                own.is(LogicalTypeFamily.CHARACTER_STRING)
+                        ? field.getType().is(LogicalTypeFamily.CHARACTER_STRING)
+                        : own.is(LogicalTypeFamily.TIMESTAMP)
+                                ? field.getType().is(own.getTypeRoot())
+                                : own.equals(field.getType().copy(true));
+        if (!fits) {
+            throw new ValidationException("Declare the column " + field.getName() + " as " + own);
+        }
         return column;
     }
 
     @Override
     public void convert(Event row, Consumer<RowData> out) throws BadValue {
-        GenericRowData made = new GenericRowData(row.change().removes() ? RowKind.DELETE : row.change() == Change.UPDATE ? RowKind.UPDATE_AFTER : RowKind.INSERT, fields.length);
+        GenericRowData made =
+                new GenericRowData(
+                        row.change().removes()
+                                ? RowKind.DELETE
+                                : row.change() == Change.UPDATE
+                                        ? RowKind.UPDATE_AFTER
+                                        : RowKind.INSERT,
+                        fields.length);
         for (int i = 0; i < fields.length; i++) {
-            Object value = i < columns.length ? row.value(columns[i]) : of(metadata[i - columns.length], row);
+            Object value =
+                    i >= columns.length
+                            ? of(metadata[i - columns.length], row)
+                            : columns[i] == ID_COLUMN
+                                    ? of(Metadata.ID, row)
+                                    : row.value(columns[i]);
             if (value == null && !fields[i].getType().isNullable()) {
-                throw new BadValue(table + "." + fields[i].getName() + " is null, which a key or a NOT NULL column cannot be; COALESCE it in the job, or give the catalog 'key' = 'weir_id'");
+                throw new BadValue(
+                        table
+                                + "."
+                                + fields[i].getName()
+                                + " is null, which a key or a NOT NULL column cannot be; COALESCE it in the job, or give the catalog 'key' = 'weir_id'");
             }
             made.setField(i, internal(value, fields[i].getType()));
         }
@@ -94,8 +139,11 @@ final class RowMaker implements ToSql.Conversion<RowData> {
         };
     }
 
-    private static @Nullable Object internal(@Nullable Object value, LogicalType type) throws BadValue {
-        if (value == null) { return null; }
+    private static @Nullable Object internal(@Nullable Object value, LogicalType type)
+            throws BadValue {
+        if (value == null) {
+            return null;
+        }
         return switch (type.getTypeRoot()) {
             case CHAR, VARCHAR -> StringData.fromString((String) value);
             case INTEGER, DATE -> ((Long) value).intValue();
@@ -107,14 +155,25 @@ final class RowMaker implements ToSql.Conversion<RowData> {
     }
 
     private static Object decimal(BigDecimal value, DecimalType type) throws BadValue {
-        DecimalData fitted = value.scale() > type.getScale() ? null : DecimalData.fromBigDecimal(value, type.getPrecision(), type.getScale());
-        if (fitted == null) { throw BadValue.of(value.toPlainString(), "has more digits than a " + type + " holds; take the sum or product of a DOUBLE"); }
+        DecimalData fitted =
+                value.scale() > type.getScale()
+                        ? null
+                        : DecimalData.fromBigDecimal(value, type.getPrecision(), type.getScale());
+        if (fitted == null) {
+            throw BadValue.of(
+                    value.toPlainString(),
+                    "has more digits than a "
+                            + type
+                            + " holds; take the sum or product of a DOUBLE");
+        }
         return fitted;
     }
 
     private static Object array(List<?> items, LogicalType type) throws BadValue {
         @Nullable Object[] converted = new Object[items.size()];
-        for (int i = 0; i < converted.length; i++) { converted[i] = internal(items.get(i), type); }
+        for (int i = 0; i < converted.length; i++) {
+            converted[i] = internal(items.get(i), type);
+        }
         return new GenericArrayData(converted);
     }
 }

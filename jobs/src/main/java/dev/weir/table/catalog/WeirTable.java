@@ -1,22 +1,21 @@
 package dev.weir.table.catalog;
 
-import java.util.Arrays;
-import dev.weir.wire.Codec;
-import org.apache.flink.streaming.api.datastream.DataStream;
-import org.apache.flink.table.types.DataType;
+import static java.util.Objects.requireNonNull;
+
 import dev.weir.core.row.Event;
-import java.util.function.Function;
+import dev.weir.plan.Pipeline;
+import dev.weir.runtime.Tether;
+import dev.weir.runtime.ToSql;
+import dev.weir.wire.Codec;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import dev.weir.plan.Pipeline;
+import java.util.function.Function;
+import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
-import dev.weir.runtime.Tether;
-import dev.weir.runtime.ToSql;
-import static java.util.Objects.requireNonNull;
-
 import org.apache.flink.table.connector.ChangelogMode;
 import org.apache.flink.table.connector.ProviderContext;
 import org.apache.flink.table.connector.source.DataStreamScanProvider;
@@ -25,6 +24,7 @@ import org.apache.flink.table.connector.source.ScanTableSource;
 import org.apache.flink.table.connector.source.abilities.SupportsReadingMetadata;
 import org.apache.flink.table.connector.source.abilities.SupportsSourceWatermark;
 import org.apache.flink.table.data.RowData;
+import org.apache.flink.table.types.DataType;
 import org.apache.flink.table.types.logical.RowType;
 
 /** One of a job's streams as a source of Flink SQL. */
@@ -38,14 +38,27 @@ final class WeirTable implements ScanTableSource, SupportsSourceWatermark, Suppo
     private List<RowMaker.Metadata> metadata = List.of();
 
     /** The job is asked for once all of a statement's tables are known. */
-    WeirTable(Function<Statement, JobSource> job, String stream, boolean changes, boolean bounded, DataType rowType) {
-        this.job = job; this.stream = stream; this.changes = changes; this.bounded = bounded; this.rowType = rowType;
+    WeirTable(
+            Function<Statement, JobSource> job,
+            String stream,
+            boolean changes,
+            boolean bounded,
+            DataType rowType) {
+        this.job = job;
+        this.stream = stream;
+        this.changes = changes;
+        this.bounded = bounded;
+        this.rowType = rowType;
     }
 
-    @Override public ChangelogMode getChangelogMode() { return changes ? ChangelogMode.upsert(false) : ChangelogMode.insertOnly(); }
+    @Override
+    public ChangelogMode getChangelogMode() {
+        return changes ? ChangelogMode.upsert(false) : ChangelogMode.insertOnly();
+    }
 
     /** The stream has its watermarks in any case. */
-    @Override public void applySourceWatermark() {}
+    @Override
+    public void applySourceWatermark() {}
 
     @Override
     public Map<String, DataType> listReadableMetadata() {
@@ -56,7 +69,10 @@ final class WeirTable implements ScanTableSource, SupportsSourceWatermark, Suppo
 
     @Override
     public void applyReadableMetadata(List<String> keys, DataType produced) {
-        metadata = keys.stream().map(key -> RowMaker.Metadata.valueOf(key.toUpperCase(Locale.ROOT))).toList();
+        metadata =
+                keys.stream()
+                        .map(key -> RowMaker.Metadata.valueOf(key.toUpperCase(Locale.ROOT)))
+                        .toList();
         rowType = produced;
     }
 
@@ -64,19 +80,37 @@ final class WeirTable implements ScanTableSource, SupportsSourceWatermark, Suppo
     public ScanRuntimeProvider getScanRuntimeProvider(ScanContext context) {
         return new DataStreamScanProvider() {
             @Override
-            public DataStream<RowData> produceDataStream(ProviderContext names, StreamExecutionEnvironment env) {
+            public DataStream<RowData> produceDataStream(
+                    ProviderContext names, StreamExecutionEnvironment env) {
                 Statement statement = Statement.building();
                 Statement.Built built = statement.build(job.apply(statement), env);
                 Exposed source = Exposed.named(stream, built.plan());
                 DataStream<Event> rows = source.in(built.exits());
-                SingleOutputStreamOperator<Event> tethered = rows.connect(requireNonNull(built.exits().outputs().get(Pipeline.LATE)).rebalance()).transform("ledger of " + stream, Codec.EVENT.info(), new Tether()).setParallelism(rows.getParallelism());
-                SingleOutputStreamOperator<RowData> converted = tethered.transform(stream, context.<RowData>createTypeInformation(rowType), new ToSql<>(new RowMaker(source, (RowType) rowType.getLogicalType(), metadata))).setParallelism(rows.getParallelism());
+                SingleOutputStreamOperator<Event> tethered =
+                        rows.connect(
+                                        requireNonNull(built.exits().outputs().get(Pipeline.LATE))
+                                                .rebalance())
+                                .transform("ledger of " + stream, Codec.EVENT.info(), new Tether())
+                                .setParallelism(rows.getParallelism());
+                SingleOutputStreamOperator<RowData> converted =
+                        tethered.transform(
+                                        stream,
+                                        context.<RowData>createTypeInformation(rowType),
+                                        new ToSql<>(
+                                                new RowMaker(
+                                                        source,
+                                                        (RowType) rowType.getLogicalType(),
+                                                        metadata)))
+                                .setParallelism(rows.getParallelism());
                 names.generateUid("tether").ifPresent(tethered::uid);
                 names.generateUid("rows").ifPresent(converted::uid);
                 return converted;
             }
 
-            @Override public boolean isBounded() { return bounded; }
+            @Override
+            public boolean isBounded() {
+                return bounded;
+            }
         };
     }
 
@@ -87,5 +121,8 @@ final class WeirTable implements ScanTableSource, SupportsSourceWatermark, Suppo
         return copy;
     }
 
-    @Override public String asSummaryString() { return "weir"; }
+    @Override
+    public String asSummaryString() {
+        return "weir";
+    }
 }

@@ -1,35 +1,38 @@
 package dev.weir.table.catalog;
 
-import dev.weir.core.text.BadValue;
-import org.apache.flink.configuration.ConfigOption;
-import org.apache.flink.table.types.DataType;
-import org.apache.flink.table.api.DataTypes;
-import org.apache.flink.configuration.ExecutionOptions;
-import java.util.HashMap;
-import dev.weir.format.JsonText;
-import java.util.LinkedHashMap;
-import org.apache.flink.table.types.logical.LogicalType;
-import org.apache.flink.table.types.logical.LogicalTypeRoot;
-import java.util.Map;
-import org.apache.flink.table.types.logical.NullType;
-import java.nio.file.Path;
-import dev.weir.plan.Pipeline;
-import dev.weir.plan.Reach;
-import org.apache.flink.api.common.RuntimeExecutionMode;
-import java.util.Set;
-import dev.weir.table.expression.SqlTypes;
-import java.util.TreeMap;
-import org.apache.flink.table.api.ValidationException;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.weir.core.text.BadValue;
+import dev.weir.format.JsonText;
+import dev.weir.plan.Pipeline;
+import dev.weir.plan.Reach;
+import dev.weir.table.expression.SqlTypes;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import org.apache.flink.api.common.RuntimeExecutionMode;
+import org.apache.flink.configuration.ConfigOption;
+import org.apache.flink.configuration.ExecutionOptions;
+import org.apache.flink.table.api.DataTypes;
+import org.apache.flink.table.api.ValidationException;
 import org.apache.flink.table.api.config.TableConfigOptions;
 import org.apache.flink.table.catalog.ResolvedSchema;
 import org.apache.flink.table.connector.source.DynamicTableSource;
 import org.apache.flink.table.factories.DynamicTableSourceFactory;
 import org.apache.flink.table.factories.FactoryUtil;
+import org.apache.flink.table.types.DataType;
+import org.apache.flink.table.types.logical.LogicalType;
+import org.apache.flink.table.types.logical.LogicalTypeRoot;
+import org.apache.flink.table.types.logical.NullType;
 
-/** The connector {@code weir}: an input, the rejected records of such a table, or a stream of a job file. */
+/**
+ * The connector {@code weir}: an input, the rejected records of such a table, or a stream of a job
+ * file.
+ */
 public final class WeirTableFactory implements DynamicTableSourceFactory {
 
     static final String IDENTIFIER = "weir";
@@ -37,61 +40,127 @@ public final class WeirTableFactory implements DynamicTableSourceFactory {
     /** Starts the name of an option that overrides a job file's setting. */
     static final String SET = "set.";
 
-    @Override public String factoryIdentifier() { return IDENTIFIER; }
+    @Override
+    public String factoryIdentifier() {
+        return IDENTIFIER;
+    }
 
     /** The job file's own parser checks the options. */
-    @Override public Set<ConfigOption<?>> requiredOptions() { return Set.of(); }
+    @Override
+    public Set<ConfigOption<?>> requiredOptions() {
+        return Set.of();
+    }
 
-    @Override public Set<ConfigOption<?>> optionalOptions() { return Set.of(); }
+    @Override
+    public Set<ConfigOption<?>> optionalOptions() {
+        return Set.of();
+    }
 
     @Override
     public DynamicTableSource createDynamicTableSource(Context context) {
-        if (context.getConfiguration().get(ExecutionOptions.RUNTIME_MODE) == RuntimeExecutionMode.BATCH) {
-            throw new ValidationException("Weir's tables need 'execution.runtime-mode' = 'streaming', which also reads files to their end");
+        if (context.getConfiguration().get(ExecutionOptions.RUNTIME_MODE)
+                == RuntimeExecutionMode.BATCH) {
+            throw new ValidationException(
+                    "Weir's tables need 'execution.runtime-mode' = 'streaming', which also reads files to their end");
         }
         Map<String, String> options = new LinkedHashMap<>(context.getCatalogTable().getOptions());
         options.remove(FactoryUtil.CONNECTOR.key());
         Statement statement = Statement.declaring();
         String input = options.get("rejected-of");
-        if (input == null) { return options.containsKey("job") ? ofStream(options, context) : ofInput(options, context, statement); }
+        if (input == null) {
+            return options.containsKey("job")
+                    ? ofStream(options, context)
+                    : ofInput(options, context, statement);
+        }
         statement.routed.add(input);
-        return new WeirTable(all -> {
-            JobSource job = all.inputs.get(input);
-            if (job == null) { throw new ValidationException("The rejected records of " + input + " can be read only in a statement set that reads " + input + " too"); }
-            return job;
-        }, Pipeline.REJECTED, false, false, context.getPhysicalRowDataType());
+        return new WeirTable(
+                all -> {
+                    JobSource job = all.inputs.get(input);
+                    if (job == null) {
+                        throw new ValidationException(
+                                "The rejected records of "
+                                        + input
+                                        + " can be read only in a statement set that reads "
+                                        + input
+                                        + " too");
+                    }
+                    return job;
+                },
+                Pipeline.REJECTED,
+                false,
+                false,
+                context.getPhysicalRowDataType());
     }
 
     static JobSource jobOf(String id, Map<String, String> options) {
         Map<String, String> overrides = new TreeMap<>();
-        options.forEach((name, value) -> { if (name.startsWith(SET)) { overrides.put(name.substring(SET.length()), value); } });
-        return new JobSource(id, Path.of(requireNonNull(options.get("job"))).toAbsolutePath(), null, overrides);
+        options.forEach(
+                (name, value) -> {
+                    if (name.startsWith(SET)) {
+                        overrides.put(name.substring(SET.length()), value);
+                    }
+                });
+        return new JobSource(
+                id, Path.of(requireNonNull(options.get("job"))).toAbsolutePath(), null, overrides);
     }
 
     private static WeirTable ofStream(Map<String, String> options, Context context) {
         JobSource job = jobOf(context.getObjectIdentifier().getCatalogName(), options);
         Pipeline plan = job.plan(Reach.FILES);
         Exposed stream = Exposed.named(options.getOrDefault("stream", Pipeline.RESULTS), plan);
-        return new WeirTable(unused -> job, stream.name(), stream.changes(), plan.isBounded(), context.getPhysicalRowDataType());
+        return new WeirTable(
+                unused -> job,
+                stream.name(),
+                stream.changes(),
+                plan.isBounded(),
+                context.getPhysicalRowDataType());
     }
 
-    private static WeirTable ofInput(Map<String, String> options, Context context, Statement statement) {
+    private static WeirTable ofInput(
+            Map<String, String> options, Context context, Statement statement) {
         String name = context.getObjectIdentifier().getObjectName();
         String rejected = options.remove("rejected");
         String sessionZone = context.getConfiguration().get(TableConfigOptions.LOCAL_TIME_ZONE);
-        String zone = requireNonNullElse(options.remove("time-zone"), sessionZone.equals(TableConfigOptions.LOCAL_TIME_ZONE.defaultValue()) ? "UTC" : sessionZone);
+        String zone =
+                requireNonNullElse(
+                        options.remove("time-zone"),
+                        sessionZone.equals(TableConfigOptions.LOCAL_TIME_ZONE.defaultValue())
+                                ? "UTC"
+                                : sessionZone);
         String input = name.replace('.', '_').replaceFirst("^results$", "results_");
         Map<String, String> overrides = new TreeMap<>();
         options.forEach((option, value) -> overrides.put("inputs." + input + "." + option, value));
-        JobSource job = new JobSource(name, Path.of(name.replace('/', '_')), JsonText.of(Map.of("time-zone", zone, "inputs", Map.of(input, declared(context)))), overrides);
+        JobSource job =
+                new JobSource(
+                        name,
+                        Path.of(name.replace('/', '_')),
+                        JsonText.of(
+                                Map.of(
+                                        "time-zone",
+                                        zone,
+                                        "inputs",
+                                        Map.of(input, declared(context)))),
+                        overrides);
         Pipeline plan = job.plan(Reach.FILES);
         statement.inputs.put(name, job);
-        return new WeirTable(all -> {
-            if (!"discard".equals(rejected) && !all.routed.contains(name)) {
-                throw new ValidationException("Bad records of " + name + " need a home: read a table with 'rejected-of' = '" + name + "' in the same statement set, or give " + name + " the option 'rejected' = 'discard', which only counts them");
-            }
-            return job;
-        }, Pipeline.RESULTS, plan.inputs().get(0).isKeyed(), plan.isBounded(), context.getPhysicalRowDataType());
+        return new WeirTable(
+                all -> {
+                    if (!"discard".equals(rejected) && !all.routed.contains(name)) {
+                        throw new ValidationException(
+                                "Bad records of "
+                                        + name
+                                        + " need a home: read a table with 'rejected-of' = '"
+                                        + name
+                                        + "' in the same statement set, or give "
+                                        + name
+                                        + " the option 'rejected' = 'discard', which only counts them");
+                    }
+                    return job;
+                },
+                Pipeline.RESULTS,
+                plan.inputs().get(0).isKeyed(),
+                plan.isBounded(),
+                context.getPhysicalRowDataType());
     }
 
     /** The settings that the table's schema makes. */
@@ -101,14 +170,32 @@ public final class WeirTableFactory implements DynamicTableSourceFactory {
         for (DataTypes.Field field : DataType.getFields(context.getPhysicalRowDataType())) {
             LogicalType type = field.getDataType().getLogicalType();
             try {
-                columns.put(field.getName(), Map.of("type", SqlTypes.fromSql(type.is(LogicalTypeRoot.ARRAY) ? new NullType() : type).toString()));
+                columns.put(
+                        field.getName(),
+                        Map.of(
+                                "type",
+                                SqlTypes.fromSql(
+                                                type.is(LogicalTypeRoot.ARRAY)
+                                                        ? new NullType()
+                                                        : type)
+                                        .toString()));
             } catch (BadValue e) {
-                throw new ValidationException("Weir reads no " + type + "; declare " + field.getName() + " as a STRING, which takes any JSON, or name a value inside it with 'columns." + field.getName() + ".from'");
+                throw new ValidationException(
+                        "Weir reads no "
+                                + type
+                                + "; declare "
+                                + field.getName()
+                                + " as a STRING, which takes any JSON, or name a value inside it with 'columns."
+                                + field.getName()
+                                + ".from'");
             }
         }
         Map<String, Object> settings = new HashMap<>(Map.of("columns", columns));
         schema.getPrimaryKey().ifPresent(key -> settings.put("primary-key", key.getColumns()));
-        schema.getWatermarkSpecs().stream().map(watermark -> watermark.getRowtimeAttribute()).filter(columns::containsKey).forEach(time -> settings.put("time", time));
+        schema.getWatermarkSpecs().stream()
+                .map(watermark -> watermark.getRowtimeAttribute())
+                .filter(columns::containsKey)
+                .forEach(time -> settings.put("time", time));
         return settings;
     }
 }

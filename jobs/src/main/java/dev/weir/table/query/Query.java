@@ -1,41 +1,52 @@
 package dev.weir.table.query;
 
-import java.util.ArrayList;
-import dev.weir.core.text.BadValue;
-import org.apache.flink.configuration.Configuration;
-import org.apache.flink.streaming.api.datastream.DataStream;
-import dev.weir.runtime.FromSql;
-import java.util.function.Function;
-import java.util.List;
-import org.apache.flink.table.types.logical.LogicalType;
-import org.apache.flink.table.types.logical.utils.LogicalTypeChecks;
-import org.apache.flink.table.types.logical.LogicalTypeFamily;
-import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
 import dev.weir.core.row.Schema;
+import dev.weir.core.text.BadValue;
+import dev.weir.runtime.FromSql;
+import dev.weir.table.expression.Compiler;
 import dev.weir.table.expression.SqlTypes;
-import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
-import org.apache.flink.table.api.bridge.java.StreamTableEnvironment;
-import org.apache.flink.table.api.Table;
 import dev.weir.table.expression.Vocabulary;
 import java.time.ZoneId;
-
-import dev.weir.table.expression.Compiler;
-import org.apache.flink.types.Row;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.flink.table.api.Table;
 import org.apache.flink.table.api.TableException;
+import org.apache.flink.table.api.bridge.java.StreamTableEnvironment;
+import org.apache.flink.table.types.logical.LogicalType;
+import org.apache.flink.table.types.logical.LogicalTypeFamily;
+import org.apache.flink.table.types.logical.utils.LogicalTypeChecks;
+import org.apache.flink.types.Row;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A Flink SQL query over streams, as the planner has checked it.
  *
  * @param updates whether its rows can be updated or deleted
  * @param timed whether one of its columns is a time attribute
  */
-public record Query(String sql, Vocabulary vocabulary, List<QueryInput> inputs, Schema columns, boolean updates, boolean timed) {
+public record Query(
+        String sql,
+        Vocabulary vocabulary,
+        List<QueryInput> inputs,
+        Schema columns,
+        boolean updates,
+        boolean timed) {
 
     private static final Pattern UNKNOWN_TABLE = Pattern.compile("Object '(.*)' not found");
 
     /** Null if {@code others} gives null for a table that it names. */
-    public static @Nullable Query check(String sql, QueryInput first, Function<String, @Nullable QueryInput> others, Vocabulary vocabulary) throws BadValue {
+    public static @Nullable Query check(
+            String sql,
+            QueryInput first,
+            Function<String, @Nullable QueryInput> others,
+            Vocabulary vocabulary)
+            throws BadValue {
         Compiler.requireRepeatable(sql);
         StreamExecutionEnvironment env = new StreamExecutionEnvironment(new Configuration());
         StreamTableEnvironment tables = vocabulary.tables(env);
@@ -48,20 +59,31 @@ public record Query(String sql, Vocabulary vocabulary, List<QueryInput> inputs, 
             } catch (RuntimeException e) {
                 String message = Compiler.rootMessage(e);
                 Matcher unknown = UNKNOWN_TABLE.matcher(message);
-                if (!unknown.find() || inputs.stream().anyMatch(known -> known.name().equals(unknown.group(1)))) { throw new BadValue("Flink SQL refuses it: " + message); }
+                if (!unknown.find()
+                        || inputs.stream()
+                                .anyMatch(known -> known.name().equals(unknown.group(1)))) {
+                    throw new BadValue("Flink SQL refuses it: " + message);
+                }
                 next = others.apply(unknown.group(1));
             }
         }
         return null;
     }
 
-    private static Query of(String sql, Vocabulary vocabulary, List<QueryInput> inputs, StreamTableEnvironment tables) throws BadValue {
+    private static Query of(
+            String sql,
+            Vocabulary vocabulary,
+            List<QueryInput> inputs,
+            StreamTableEnvironment tables)
+            throws BadValue {
         Table result = tables.sqlQuery(sql);
         Schema columns = Schema.of();
         boolean timed = false;
         for (var column : result.getResolvedSchema().getColumns()) {
             LogicalType type = column.getDataType().getLogicalType();
-            timed |= type.is(LogicalTypeFamily.TIMESTAMP) && LogicalTypeChecks.isRowtimeAttribute(type);
+            timed |=
+                    type.is(LogicalTypeFamily.TIMESTAMP)
+                            && LogicalTypeChecks.isRowtimeAttribute(type);
             try {
                 columns = columns.plus(column.getName(), SqlTypes.fromSql(type));
             } catch (BadValue e) {
@@ -69,7 +91,8 @@ public record Query(String sql, Vocabulary vocabulary, List<QueryInput> inputs, 
             }
         }
         tables.toChangelogStream(result);
-        return new Query(sql, vocabulary, List.copyOf(inputs), columns, updates(tables, result), timed);
+        return new Query(
+                sql, vocabulary, List.copyOf(inputs), columns, updates(tables, result), timed);
     }
 
     private static boolean updates(StreamTableEnvironment tables, Table result) {
@@ -82,12 +105,16 @@ public record Query(String sql, Vocabulary vocabulary, List<QueryInput> inputs, 
     }
 
     /** Whether a row behind the watermark might be dropped in it. */
-    public boolean goesByTime() { return sql.contains(QueryInput.ROW_TIME); }
+    public boolean goesByTime() {
+        return sql.contains(QueryInput.ROW_TIME);
+    }
 
     /** Its operators, after those of its inputs. */
     public DataStream<Row> build(StreamExecutionEnvironment env, List<DataStream<Row>> rows) {
         StreamTableEnvironment tables = vocabulary.tables(env);
-        for (int i = 0; i < inputs.size(); i++) { inputs.get(i).register(tables, rows.get(i)); }
+        for (int i = 0; i < inputs.size(); i++) {
+            inputs.get(i).register(tables, rows.get(i));
+        }
         return tables.toChangelogStream(tables.sqlQuery(sql));
     }
 
@@ -96,11 +123,15 @@ public record Query(String sql, Vocabulary vocabulary, List<QueryInput> inputs, 
         ZoneId zone = vocabulary.zone();
         return row -> {
             @Nullable Object[] values = new Object[types.size()];
-            for (int i = 0; i < values.length; i++) { values[i] = SqlTypes.fromSql(row.getField(i), types.type(i), zone); }
+            for (int i = 0; i < values.length; i++) {
+                values[i] = SqlTypes.fromSql(row.getField(i), types.type(i), zone);
+            }
             return values;
         };
     }
 
     /** A plan, and so its state, may differ from one to the next. */
-    public static String flinkRelease() { return org.apache.flink.FlinkVersion.current().toString(); }
+    public static String flinkRelease() {
+        return org.apache.flink.FlinkVersion.current().toString();
+    }
 }

@@ -1,66 +1,108 @@
 package dev.weir.table.query;
 
-import dev.weir.core.text.BadValue;
 import dev.weir.core.row.Column;
-import java.util.function.Consumer;
-import org.apache.flink.streaming.api.datastream.DataStream;
 import dev.weir.core.row.Event;
-import java.time.Instant;
-import org.jspecify.annotations.Nullable;
-import dev.weir.core.table.RetractRule;
 import dev.weir.core.row.Schema;
-import dev.weir.table.expression.SqlTypes;
-import org.apache.flink.table.api.bridge.java.StreamTableEnvironment;
-import dev.weir.runtime.ToSql;
 import dev.weir.core.row.Type;
+import dev.weir.core.table.RetractRule;
+import dev.weir.core.text.BadValue;
+import dev.weir.runtime.ToSql;
+import dev.weir.table.expression.SqlTypes;
+import java.time.Instant;
+import java.util.function.Consumer;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
-
+import org.apache.flink.api.common.typeinfo.Types;
+import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.table.api.bridge.java.StreamTableEnvironment;
+import org.apache.flink.table.connector.ChangelogMode;
 import org.apache.flink.types.Row;
 import org.apache.flink.types.RowKind;
-import org.apache.flink.api.common.typeinfo.Types;
-import org.apache.flink.table.connector.ChangelogMode;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A stream as a table of a query.
  *
  * @param changes whether it is a table, whose changes come as a {@link RetractRule} sends them
- * @param timed whether it gets the time attribute {@link #ROW_TIME}, in the place of any column of that name
+ * @param timed whether it gets the time attribute {@link #ROW_TIME}, in the place of any column of
+ *     that name
  */
-public record QueryInput(String name, Schema columns, boolean changes, boolean timed) implements ToSql.Conversion<Row> {
+public record QueryInput(String name, Schema columns, boolean changes, boolean timed)
+        implements ToSql.Conversion<Row> {
 
     public static final String ROW_TIME = "row_time";
 
     private Schema inSql() {
-        return timed && columns.indexOf(ROW_TIME) < 0 ? columns.plus(ROW_TIME, Type.TIMESTAMP) : new Schema(columns.columns().stream().map(column -> timed && column.name().equals(ROW_TIME) ? new Column(ROW_TIME, Type.TIMESTAMP) : column).toList());
+        return timed && columns.indexOf(ROW_TIME) < 0
+                ? columns.plus(ROW_TIME, Type.TIMESTAMP)
+                : new Schema(
+                        columns.columns().stream()
+                                .map(
+                                        column ->
+                                                timed && column.name().equals(ROW_TIME)
+                                                        ? new Column(ROW_TIME, Type.TIMESTAMP)
+                                                        : column)
+                                .toList());
     }
 
     public TypeInformation<Row> type() {
         Schema all = inSql();
-        return Types.ROW_NAMED(all.names().toArray(String[]::new), all.columns().stream().map(column -> typeOf(column.type())).toArray(TypeInformation<?>[]::new));
+        return Types.ROW_NAMED(
+                all.names().toArray(String[]::new),
+                all.columns().stream()
+                        .map(column -> typeOf(column.type()))
+                        .toArray(TypeInformation<?>[]::new));
     }
 
     private static TypeInformation<?> typeOf(Type type) {
-        return type.element() != null ? Types.LIST(typeOf(type.element())) : type.equals(Type.DATE) ? Types.LOCAL_DATE : TypeInformation.of(SqlTypes.toSql(type).getConversionClass());
+        return type.element() != null
+                ? Types.LIST(typeOf(type.element()))
+                : type.equals(Type.DATE)
+                        ? Types.LOCAL_DATE
+                        : TypeInformation.of(SqlTypes.toSql(type).getConversionClass());
     }
 
     void register(StreamTableEnvironment tables, DataStream<Row> rows) {
         var schema = org.apache.flink.table.api.Schema.newBuilder();
-        inSql().columns().forEach(column -> schema.column(column.name(), SqlTypes.toSql(column.type())));
-        if (timed) { schema.watermark(ROW_TIME, "SOURCE_WATERMARK()"); }
-        tables.createTemporaryView("`" + name.replace("`", "``") + "`", tables.fromChangelogStream(rows, schema.build(), changes ? ChangelogMode.all() : ChangelogMode.insertOnly()));
+        inSql().columns()
+                .forEach(column -> schema.column(column.name(), SqlTypes.toSql(column.type())));
+        if (timed) {
+            schema.watermark(ROW_TIME, "SOURCE_WATERMARK()");
+        }
+        tables.createTemporaryView(
+                "`" + name.replace("`", "``") + "`",
+                tables.fromChangelogStream(
+                        rows,
+                        schema.build(),
+                        changes ? ChangelogMode.all() : ChangelogMode.insertOnly()));
     }
 
     @Override
     public void convert(Event row, Consumer<Row> out) throws BadValue {
         @Nullable Object[] before = changes ? RetractRule.retracted(row) : null;
         @Nullable Object[] after = changes ? RetractRule.added(row) : row.values();
-        if (before != null) { out.accept(of(after == null ? RowKind.DELETE : RowKind.UPDATE_BEFORE, before, row)); }
-        if (after != null) { out.accept(of(before == null ? RowKind.INSERT : RowKind.UPDATE_AFTER, after, row)); }
+        if (before != null) {
+            out.accept(of(after == null ? RowKind.DELETE : RowKind.UPDATE_BEFORE, before, row));
+        }
+        if (after != null) {
+            out.accept(of(before == null ? RowKind.INSERT : RowKind.UPDATE_AFTER, after, row));
+        }
     }
 
     private Row of(RowKind kind, @Nullable Object[] values, Event row) throws BadValue {
-        int time = !timed ? -1 : columns.indexOf(ROW_TIME) < 0 ? columns.size() : columns.indexOf(ROW_TIME);
+        int time =
+                !timed
+                        ? -1
+                        : columns.indexOf(ROW_TIME) < 0
+                                ? columns.size()
+                                : columns.indexOf(ROW_TIME);
         Row converted = Row.withPositions(kind, Math.max(columns.size(), time + 1));
-        for (int i = 0; i < converted.getArity(); i++) { converted.setField(i, i == time ? Instant.ofEpochMilli(row.time()) : SqlTypes.toSql(values[i], columns.type(i))); }
+        for (int i = 0; i < converted.getArity(); i++) {
+            converted.setField(
+                    i,
+                    i == time
+                            ? Instant.ofEpochMilli(row.time())
+                            : SqlTypes.toSql(values[i], columns.type(i)));
+        }
         return converted;
     }
 }

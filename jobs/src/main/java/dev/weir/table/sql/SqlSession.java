@@ -35,7 +35,8 @@ public final class SqlSession {
     private static final Pattern SET =
             Pattern.compile("(?is)SET\\s+'((?:[^']|'')*+)'\\s*=\\s*'((?:[^']|'')*+)'");
     private static final Pattern RESET = Pattern.compile("(?is)RESET\\s+'([^']*)'");
-    private static final Pattern SAMPLE_PATH = Pattern.compile("(?<='(?:path|file|job)' = ')(?=sql/data/|conf/jobs/)");
+    private static final Pattern SAMPLE_PATH =
+            Pattern.compile("(?<='(?:path|file|job)' = ')(?=sql/data/|conf/jobs/)");
     private static final Pattern DECLARATION =
             Pattern.compile(
                     "(?i)CREATE\\s+(?:OR\\s+REPLACE\\s+)?(?:TEMPORARY\\s+)?(?:TABLE|VIEW)\\s+(?:IF\\s+NOT\\s+EXISTS\\s+)?(?:[\\w`]+\\.)*`?(\\w+)");
@@ -44,7 +45,10 @@ public final class SqlSession {
     private final TableEnvironment tables;
     private final Path home;
 
-    /** Paths under {@code sql/data/} and {@code conf/jobs/} are found in {@code home}, whatever the working folder. */
+    /**
+     * Paths under {@code sql/data/} and {@code conf/jobs/} are found in {@code home}, whatever the
+     * working folder.
+     */
     public SqlSession(Configuration options, Path home) {
         this.tables = TableEnvironment.create(options);
         this.home = home;

@@ -122,7 +122,9 @@ final class Replay {
                 job.inputs(),
                 written,
                 destinations,
-                Map.of(), job.jars(), job.outline(),
+                Map.of(),
+                job.jars(),
+                job.outline(),
                 job.warnings());
     }
 

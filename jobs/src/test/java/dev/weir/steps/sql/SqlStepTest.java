@@ -1,40 +1,49 @@
 package dev.weir.steps.sql;
 
-import dev.weir.core.row.Event;
-import dev.weir.testing.Harness;
-import dev.weir.core.row.Identity;
-import dev.weir.testing.Interrupted;
-import dev.weir.testkit.JsonLines;
-import dev.weir.testing.Live;
-import java.util.Map;
-import dev.weir.core.query.OccurrenceRule;
-import java.nio.file.Path;
-import dev.weir.plan.Pipeline;
-import dev.weir.testing.Run;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.weir.core.query.OccurrenceRule;
+import dev.weir.core.row.Event;
+import dev.weir.core.row.Identity;
+import dev.weir.plan.Pipeline;
+import dev.weir.testing.Harness;
+import dev.weir.testing.Interrupted;
+import dev.weir.testing.Live;
+import dev.weir.testing.Run;
+import dev.weir.testkit.JsonLines;
+import java.nio.file.Path;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** A query between other steps. */
 class SqlStepTest {
 
-    private static final String INPUTS = """
+    private static final String INPUTS =
+            """
         inputs:
           orders: {file: %s/conf/data/orders.csv, columns: {order_id: BIGINT, customer_id: BIGINT, amount: DECIMAL(12,2), event_time: TIMESTAMP}, time: event_time, watermark-wait: 3 min}
           customers: {file: %1$s/conf/data/customers.csv, columns: {customer_id: BIGINT, country: STRING}, primary-key: customer_id}
         from: orders
-        """.formatted(Run.ROOT);
+        """
+                    .formatted(Run.ROOT);
 
     @TempDir Path scratch;
 
     @Test
     void aQueryByTimeReportsItsLateRowsAndSurvivesACrash() throws Exception {
-        Pipeline plan = Live.plan(INPUTS + """
+        Pipeline plan =
+                Live.plan(
+                        INPUTS
+                                + """
             steps:
               - sql: SELECT row_time, SUM(amount) OVER (ORDER BY row_time ROWS 1 PRECEDING) AS pair FROM input
               - window: {type: tumbling, size: 1 h, aggregates: {total: sum(pair)}}
-            """, scratch);
-        try (Live live = new Live(Interrupted.inject(plan, 4, 5), Map.of("parallelism.default", "2")).finish()) {
+            """,
+                        scratch);
+        try (Live live =
+                new Live(Interrupted.inject(plan, 4, 5), Map.of("parallelism.default", "2"))
+                        .finish()) {
             assertThat(live.restarts()).isOne();
             assertThat(live.results("total")).containsExactly("257.00");
             assertThat(JsonLines.pick(live.rows("late"), "row.order_id")).containsExactly("160");
@@ -43,12 +52,31 @@ class SqlStepTest {
 
     @Test
     void anUpdatingQueryOverOtherStreamsIsATable() throws Exception {
-        String query = "SELECT country, SUM(amount) AS total FROM input LEFT JOIN customers USING (customer_id) GROUP BY country";
-        Run run = Run.yaml(INPUTS + "steps: [sql: {query: '" + query + "', key: country}]", scratch, "-p", 2);
-        assertThat(JsonLines.pick(JsonLines.standing(run.lines("results"), "country"), "country", "total")).containsExactlyInAnyOrder("US,95.00", "DE,9.00", "IN,37.00", "null,15.00");
-        assertThat(Run.yaml(INPUTS + "steps: [sql: '" + query + "']", scratch).err()).contains("its rows can change");
-        assertThat(Run.yaml(INPUTS + "steps: [sql: SELECT * FROM custmers]", scratch).err()).contains("did you mean 'customers'?");
-        assertThat(Run.yaml(INPUTS + "steps: [sql: SELECT amount FROM input, window: {type: tumbling, size: 1 h, aggregates: {n: count()}}]", scratch).err()).contains("select a time attribute");
+        String query =
+                "SELECT country, SUM(amount) AS total FROM input LEFT JOIN customers USING (customer_id) GROUP BY country";
+        Run run =
+                Run.yaml(
+                        INPUTS + "steps: [sql: {query: '" + query + "', key: country}]",
+                        scratch,
+                        "-p",
+                        2);
+        assertThat(
+                        JsonLines.pick(
+                                JsonLines.standing(run.lines("results"), "country"),
+                                "country",
+                                "total"))
+                .containsExactlyInAnyOrder("US,95.00", "DE,9.00", "IN,37.00", "null,15.00");
+        assertThat(Run.yaml(INPUTS + "steps: [sql: '" + query + "']", scratch).err())
+                .contains("its rows can change");
+        assertThat(Run.yaml(INPUTS + "steps: [sql: SELECT * FROM custmers]", scratch).err())
+                .contains("did you mean 'customers'?");
+        assertThat(
+                        Run.yaml(
+                                        INPUTS
+                                                + "steps: [sql: SELECT amount FROM input, window: {type: tumbling, size: 1 h, aggregates: {n: count()}}]",
+                                        scratch)
+                                .err())
+                .contains("select a time attribute");
     }
 
     @Test
@@ -58,7 +86,10 @@ class SqlStepTest {
             harness.send(Event.derived(Identity.of(values), 5, values));
             harness.restore(2);
             harness.send(Event.derived(Identity.of(values), 5, values));
-            assertThat(harness.forwarded).extracting(Event::identity).hasSize(2).doesNotHaveDuplicates();
+            assertThat(harness.forwarded)
+                    .extracting(Event::identity)
+                    .hasSize(2)
+                    .doesNotHaveDuplicates();
             harness.advance(6);
             assertThat(harness.stateSize()).isZero();
         }

@@ -52,7 +52,10 @@ class SqlJobsTest {
                     "late-orders",
                     "late-side-output",
                     "balances",
-                    "country-at-the-time", "rejected-orders", "overdrafts", "paid-revenue-by-country");
+                    "country-at-the-time",
+                    "rejected-orders",
+                    "overdrafts",
+                    "paid-revenue-by-country");
 
     @TempDir Path scratch;
 
@@ -139,12 +142,14 @@ class SqlJobsTest {
     }
 
     @Test
-void aCatalogsTableIsATrueChangelog() {
-  assertThat(script("overdrafts")).containsSubsequence("+I,alice,-25.00", "+U,alice,-30.00", "-D,alice,-30.00");
-  assertThat(script("paid-revenue-by-country")).containsExactlyInAnyOrder("+I,US,2,75.00", "+I,DE,1,9.00", "+I,IN,1,12.00");
-}
+    void aCatalogsTableIsATrueChangelog() {
+        assertThat(script("overdrafts"))
+                .containsSubsequence("+I,alice,-25.00", "+U,alice,-30.00", "-D,alice,-30.00");
+        assertThat(script("paid-revenue-by-country"))
+                .containsExactlyInAnyOrder("+I,US,2,75.00", "+I,DE,1,9.00", "+I,IN,1,12.00");
+    }
 
-@Test
+    @Test
     void aVersionedJoinSeesTheCountryOfItsTime() {
         assertThat(script("country-at-the-time"))
                 .containsExactlyInAnyOrder(
@@ -160,7 +165,7 @@ void aCatalogsTableIsATrueChangelog() {
     @Test
     void malformedRecordsAreRejectedWithTheirCause() {
         assertThat(script("rejected-orders"))
-                .map(row -> row.replaceAll("(?<=\\[\\w{3,10})[ ,].*", ""))
+                .map(row -> row.replaceAll("(?<=\\[\\w{3,10})[ ,:].*", ""))
                 .containsExactlyInAnyOrder(
                         "parsed_orders> +I[110",
                         "parsed_orders> +I[113",

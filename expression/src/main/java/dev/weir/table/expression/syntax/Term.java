@@ -1,8 +1,7 @@
 package dev.weir.table.expression.syntax;
 
-import java.util.ArrayList;
-
 import dev.weir.core.text.BadValue;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -81,15 +80,18 @@ public record Term(
     }
 
     /** Its text, cut at the commas among its parts. */
-public List<String> items() {
-  List<String> items = new ArrayList<>();
-  int from = start;
-  for (Term comma : parts.stream().filter(part -> part.isKeyword(",")).toList()) { items.add(source.substring(from, comma.start)); from = comma.end; }
-  items.add(source.substring(from, end));
-  return items;
-}
+    public List<String> items() {
+        List<String> items = new ArrayList<>();
+        int from = start;
+        for (Term comma : parts.stream().filter(part -> part.isKeyword(",")).toList()) {
+            items.add(source.substring(from, comma.start));
+            from = comma.end;
+        }
+        items.add(source.substring(from, end));
+        return items;
+    }
 
-/** Itself, and all that is in it. */
+    /** Itself, and all that is in it. */
     public Stream<Term> all() {
         return Stream.concat(Stream.of(this), parts.stream().flatMap(Term::all));
     }
