@@ -1,13 +1,14 @@
 # Build from the repository's root, after `mvn package`: docker build -f docker/Dockerfile -t weir:0.1.0 .
-FROM flink:2.2.1-java17
+FROM docker.io/library/flink:2.2.1-java17
 
 # weir-jobs.jar also holds the Kafka connector and the Postgres driver, which SQL jobs need.
-COPY dist/target/lib/weir-jobs.jar dist/target/lib/weir-udf.jar dist/target/lib/openlineage-java.jar \
-     dist/target/lib/flink-connector-jdbc-core.jar dist/target/lib/flink-connector-jdbc-postgres.jar /opt/flink/lib/
+COPY dist/target/lib/weir-*.jar dist/target/lib/flink-connector-jdbc-*.jar dist/target/lib/openlineage-java.jar /opt/flink/lib/
 COPY conf /opt/weir/conf
 COPY sql /opt/weir/sql
 COPY docker/revenue.yaml /opt/weir/revenue.yaml
 
-# The SQL client takes one init file.
+# The SQL client takes one init file. Only root may write to these folders.
+USER root
 RUN cat /opt/weir/sql/init.sql /opt/weir/sql/tables/kafka.sql > /opt/weir/init-kafka.sql \
  && install -d -o flink -g flink /state
+USER flink

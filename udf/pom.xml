@@ -44,6 +44,17 @@
             </goals>
             <configuration>
               <createDependencyReducedPom>false</createDependencyReducedPom>
+              <!-- weir-jobs.jar has these too, and may be in another class loader. -->
+              <relocations>
+                <relocation>
+                  <pattern>dev.weir.core</pattern>
+                  <shadedPattern>dev.weir.udf.shaded.core</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>dev.weir.table</pattern>
+                  <shadedPattern>dev.weir.udf.shaded.table</shadedPattern>
+                </relocation>
+              </relocations>
             </configuration>
           </execution>
         </executions>

@@ -1,5 +1,9 @@
-# docker/revenue.yaml in application mode, for the Flink Kubernetes Operator. It needs the image of
-# docker/Dockerfile, a ReadWriteMany claim named weir-state, and a secret named weir with a password.
+# docker/revenue.yaml in application mode. It needs:
+# - the Flink Kubernetes Operator, in a release that knows v2_2, and the service account flink that its chart makes;
+# - the image of docker/Dockerfile, in a registry that the nodes can reach;
+# - a ReadWriteMany claim named weir-state;
+# - a secret named weir, whose key `password` is that of the Postgres role weir;
+# - Kafka with the topic orders, and Postgres with the table customers of docker/shop.sql, at the addresses below.
 apiVersion: flink.apache.org/v1beta1
 kind: FlinkDeployment
 metadata:
@@ -25,6 +29,8 @@ spec:
       containers:
         - name: flink-main-container
           env:
+            - {name: KAFKA, value: "kafka:9092"}
+            - {name: POSTGRES, value: "jdbc:postgresql://postgres:5432/shop"}
             - name: PGPASSWORD
               valueFrom:
                 secretKeyRef: {name: weir, key: password}

@@ -40,19 +40,19 @@ class DebeziumIT {
             envelope: debezium
             primary-key: id
             columns: {id: INT, customer: INT, amount: {type: 'DECIMAL(10,2)', format: base64}, note: STRING}
-          customers:
-            kafka: {bootstrap-servers: '%1$s', topic: shop.public.customers}
+          buyers:
+            kafka: {bootstrap-servers: '%1$s', topic: shop.public.buyers}
             envelope: debezium
             primary-key: id
             columns: {id: INT, country: STRING}
         streams:
           mirror: {from: orders}
-          joined: {from: orders, steps: [join: {with: customers, key: {customer: id}, type: left}]}
+          joined: {from: orders, steps: [join: {with: buyers, key: {customer: id}, type: left}]}
           totals: {from: joined, steps: [running: {key: country, aggregates: {n: count(), total: sum(amount), most: max(amount)}}]}
         outputs: {mirror: {jdbc: %s}, joined: {jdbc: %s}, totals: {jdbc: %s}, rejected: {file: rejected}}
         flink: {execution.checkpointing.interval: 500 ms}
         """;
-    private static final String JOIN = "orders o LEFT JOIN customers c ON o.customer = c.id";
+    private static final String JOIN = "orders o LEFT JOIN buyers c ON o.customer = c.id";
     private static final Map<String, String> QUERIES =
             Map.of(
                     "SELECT id, customer, amount, md5(note) FROM mirror",
@@ -74,8 +74,8 @@ class DebeziumIT {
     @Test
     void whatStandsEqualsTheDatabase() throws Exception {
         postgres.sql(
-                "CREATE TABLE customers (id int PRIMARY KEY, country text); CREATE TABLE orders (id int PRIMARY KEY, customer int, amount numeric(10,2), note text); ALTER TABLE orders ALTER note SET STORAGE EXTERNAL");
-        for (String table : List.of("orders", "customers")) {
+                "CREATE TABLE buyers (id int PRIMARY KEY, country text); CREATE TABLE orders (id int PRIMARY KEY, customer int, amount numeric(10,2), note text); ALTER TABLE orders ALTER note SET STORAGE EXTERNAL");
+        for (String table : List.of("orders", "buyers")) {
             broker.topic("shop.public." + table, 3, Map.of());
         }
         change(100);
@@ -145,8 +145,8 @@ class DebeziumIT {
                                 "UPDATE orders SET id = %2$d WHERE id = %1$d AND NOT EXISTS (SELECT FROM orders WHERE id = %2$d)";
                         case 6 -> "DELETE FROM orders WHERE id = %1$d";
                         case 7 ->
-                                "INSERT INTO customers VALUES (%1$d %% 10, 'c' || %2$d %% 4) ON CONFLICT (id) DO UPDATE SET country = EXCLUDED.country";
-                        default -> "DELETE FROM customers WHERE id = %1$d %% 20";
+                                "INSERT INTO buyers VALUES (%1$d %% 10, 'c' || %2$d %% 4) ON CONFLICT (id) DO UPDATE SET country = EXCLUDED.country";
+                        default -> "DELETE FROM buyers WHERE id = %1$d %% 20";
                     };
             sql.append("BEGIN; ")
                     .append(
@@ -171,7 +171,7 @@ class DebeziumIT {
             offset.storage=org.apache.kafka.connect.storage.MemoryOffsetBackingStore
             plugin.name=pgoutput
             publication.autocreate.mode=filtered
-            table.include.list=public.orders,public.customers
+            table.include.list=public.orders,public.buyers
             skipped.operations=none
             converter.schemas.enable=false
             database.hostname=127.0.0.1

@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
@@ -21,7 +22,10 @@ import org.junit.jupiter.api.io.TempDir;
 /** The archive, unpacked elsewhere, runs every command and job file of the manual. */
 class DocsIT {
 
-    private static final Pattern BLOCK = Pattern.compile("(?ms)^```(console|yaml)\n(.*?)^```");
+    private static final Pattern BLOCK =
+            Pattern.compile("(?ms)^```(console|yaml|sql|text|mermaid)\n(.*?)^```");
+
+    private static final Pattern NAMED = Pattern.compile("# (\\S+\\.yaml)\n");
 
     @TempDir static Path scratch;
 
@@ -50,32 +54,58 @@ class DocsIT {
                 Stream.concat(
                         Stream.of(home.resolve("README.md")), Files.list(home.resolve("docs")))) {
             for (Path page : pages.filter(file -> file.toString().endsWith(".md")).toList()) {
-                for (MatchResult block : BLOCK.matcher(Files.readString(page)).results().toList()) {
-                    String firstLine = block.group(2).lines().findFirst().orElseThrow();
-                    tests.add(
-                            DynamicTest.dynamicTest(
-                                    page.getFileName() + ": " + firstLine, () -> run(block)));
-                }
+                tests.add(
+                        DynamicTest.dynamicTest(
+                                page.getFileName().toString(), () -> run(Files.readString(page))));
             }
         }
         assertThat(tests).hasSizeGreaterThan(10);
         return tests.stream();
     }
 
-    private static void run(MatchResult block) throws IOException {
-        if (block.group(1).equals("yaml")) {
-            Path job = Files.writeString(home.resolve("example.yaml"), block.group(2));
-            Launch run = Launch.start(home, Map.of(), home.resolve("bin/weir"), "run", job);
-            assertThat(run.expect(0)).contains("summary");
-            return;
-        }
-        for (String command : block.group(2).substring(2).split("(?m)^\\$ ")) {
-            List<String> lines = command.lines().toList();
-            String output = Launch.start(home, Map.of(), "bash", "-c", lines.get(0)).expect(0);
-            if (lines.size() > 1) {
-                assertThat(output).containsSubsequence(lines.subList(1, lines.size()));
+    private static void run(String page) throws IOException {
+        String output = "";
+        int end = -1;
+        for (MatchResult block : BLOCK.matcher(page).results().toList()) {
+            String text = block.group(2);
+            boolean follows = end >= 0 && page.substring(end, block.start()).isBlank();
+            end = block.end();
+            switch (block.group(1)) {
+                case "yaml" -> {
+                    Matcher named = NAMED.matcher(text);
+                    boolean saved = named.lookingAt();
+                    Files.writeString(home.resolve(saved ? named.group(1) : "example.yaml"), text);
+                    output = saved ? "" : shell("bin/weir run example.yaml");
+                }
+                case "sql" -> {
+                    Files.writeString(home.resolve("example.sql"), text);
+                    output = shell("bin/weir sql example.sql");
+                }
+                case "console" -> {
+                    String[] parts = text.substring(2).split("\n", 2);
+                    assertThat(tables(shell(parts[0]))).as(parts[0]).containsAll(tables(parts[1]));
+                }
+                case "mermaid" ->
+                        assertThat(shell("bin/weir check --graph example.yaml")).isEqualTo(text);
+                default -> {
+                    if (follows) {
+                        assertThat(tables(output)).containsAll(tables(text));
+                    }
+                }
             }
         }
+    }
+
+    private static String shell(String command) throws IOException {
+        return Launch.start(home, Map.of(), "bash", "-c", command).expect(0);
+    }
+
+    /** The lines of each paragraph, sorted, since rows of two inputs come in any order. */
+    private static List<List<String>> tables(String output) {
+        return Stream.of(output.split("\n\n"))
+                .filter(table -> !table.isBlank())
+                .map(table -> table.lines().sorted().toList())
+                .toList();
     }
 
     @Test

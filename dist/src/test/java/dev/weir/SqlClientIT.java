@@ -5,9 +5,13 @@ import static org.awaitility.Awaitility.await;
 
 import dev.weir.testkit.Broker;
 import dev.weir.testkit.Postgres;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.CleanupMode;
 import org.junit.jupiter.api.io.TempDir;
@@ -103,5 +107,105 @@ class SqlClientIT {
                     .contains("did you mean 'ttl'?")
                     .doesNotContain("\tat ");
         }
+    }
+
+    @Test
+    void aCatalogAndAFunctionGiveTheJobFilesAnswerAcrossARestore() throws Exception {
+        Broker broker = Broker.shared();
+        Postgres postgres = Postgres.shared();
+        String topic = broker.topic(3);
+        postgres.sql("CREATE TABLE seen (way text, what text, PRIMARY KEY (way, what))");
+        Path job =
+                Files.writeString(
+                        scratch.resolve("sums.yaml"),
+                        """
+    inputs: {rows: {kafka: {bootstrap-servers: '%s', topic: %s}, columns: {v: INT, ts: TIMESTAMP}, time: ts, watermark-wait: 1 min, idle-timeout: never}}
+    steps: [window: {type: tumbling, size: 5 min, aggregates: {total: sum(v)}}]
+    """
+                                .formatted(broker.servers(), topic));
+        String sql =
+                """
+    SET 'parallelism.default' = '2';
+    CREATE CATALOG sums WITH ('type' = 'weir', 'job' = '%s');
+    CREATE TABLE own (v INT, ts TIMESTAMP_LTZ(3), weir_stamp TIMESTAMP_LTZ(3) METADATA FROM 'stamp' VIRTUAL, WATERMARK FOR ts AS SOURCE_WATERMARK())
+    WITH ('connector' = 'weir', 'kafka.bootstrap-servers' = '%s', 'kafka.topic' = '%s', 'watermark-wait' = '1 min', 'idle-timeout' = 'never');
+    CREATE TABLE bad (`raw` STRING) WITH ('connector' = 'weir', 'rejected-of' = 'own');
+    CREATE TABLE seen (way STRING, what STRING, PRIMARY KEY (way, what) NOT ENFORCED)
+    WITH ('connector' = 'jdbc', 'url' = '%s', 'table-name' = 'seen', 'username' = 'weir', 'password' = '%s');
+    INSERT INTO seen SELECT 'catalog', CAST(total AS STRING) FROM sums.`default`.results
+    UNION ALL SELECT 'catalog', 'late' FROM sums.`default`.late
+    UNION ALL SELECT 'catalog', `raw` FROM sums.`default`.rejected
+    UNION ALL SELECT 'function', COALESCE(CAST(total AS STRING), change) FROM WEIR_TUMBLE(input => TABLE own, time_column => DESCRIPTOR(ts), size => INTERVAL '5' MINUTE, aggregates => 'SUM(v) AS total')
+    UNION ALL SELECT 'function', `raw` FROM bad;
+    """
+                        .formatted(job, broker.servers(), topic, postgres.url(), Postgres.PASSWORD);
+        for (int partition = 0; partition < 3; partition++) {
+            broker.send(topic, partition, List.of(row(1, "10:01"), row(10, "10:07")));
+        }
+        broker.send(topic, 1, List.of("torn"));
+
+        try (Cluster cluster =
+                new Cluster(
+                        scratch,
+                        Cluster.JOBS_JAR,
+                        Cluster.JOBS_JAR.resolveSibling("weir-udf.jar"))) {
+            String id = submit(cluster, sql);
+            expectSeen(postgres, "3", "torn");
+            Matcher savepoint = Pattern.compile("Path: (\\S+)").matcher(cluster.flink("stop", id));
+            assertThat(savepoint.find()).isTrue();
+
+            // The first row after the restore is late only by its partition's stored watermark.
+            broker.send(topic, 2, List.of(row(1000, "10:02")));
+            for (int partition = 0; partition < 3; partition++) {
+                broker.send(topic, partition, List.of(row(100, "10:08"), row(0, "10:12")));
+            }
+            postgres.sql("DELETE FROM seen");
+            submit(
+                    cluster,
+                    "SET 'execution.state-recovery.path' = '" + savepoint.group(1) + "';\n" + sql);
+            expectSeen(postgres, "330", "late");
+
+            assertThat(
+                            cluster.flink(
+                                    "run",
+                                    Cluster.JOBS_JAR.toString(),
+                                    Files.readString(job),
+                                    "--set",
+                                    "inputs.rows.kafka.stop-at-end=true"))
+                    .contains("\"late\":1,\"rejected\":1");
+            assertThat(Files.readString(scratch.resolve("taskmanager.log")))
+                    .contains("\"total\":3,", "\"total\":330,");
+        }
+    }
+
+    private static String row(int value, String time) {
+        return "{\"v\": " + value + ", \"ts\": \"2026-01-22 " + time + "\"}";
+    }
+
+    private String submit(Cluster cluster, String sql) throws IOException {
+        String said =
+                cluster.sqlClient(
+                        "-i",
+                        Cluster.ROOT.resolve("sql/init.sql").toString(),
+                        "-f",
+                        Files.writeString(scratch.resolve("job.sql"), sql).toString());
+        assertThat(said).doesNotContain("[ERROR]").contains("Job ID");
+        return said.replaceFirst("(?s).*Job ID: (\\w+).*", "$1");
+    }
+
+    private static void expectSeen(Postgres postgres, String... each) {
+        await().atMost(Cluster.PATIENCE)
+                .untilAsserted(
+                        () -> {
+                            for (String way : List.of("catalog", "function")) {
+                                assertThat(
+                                                postgres.sql(
+                                                        "SELECT what FROM seen WHERE way = '"
+                                                                + way
+                                                                + "'"))
+                                        .as(way)
+                                        .containsExactlyInAnyOrder(each);
+                            }
+                        });
     }
 }

@@ -25,6 +25,7 @@ class LayeringTest {
     private static final List<String> ADAPTERS =
             List.of(
                     "EmbeddedFlink",
+                    "MetricsServer",
                     "ClusterMain",
                     "StoredCheckpoint",
                     "FileSystems",

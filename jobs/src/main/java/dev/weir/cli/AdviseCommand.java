@@ -60,7 +60,7 @@ final class AdviseCommand implements Callable<Integer> {
         Pipeline stated = job.planWithoutDestinations(Map.of(), Reach.FILES);
         if (Advisor.timedInputs(stated).isEmpty()) {
             throw new JobFileException(
-                    job.file
+                    job.name()
                             + ": advice is about event time; give the input '"
                             + stated.inputs().get(0).name()
                             + "' a time: column");
@@ -69,17 +69,12 @@ final class AdviseCommand implements Callable<Integer> {
                 new Advisor(
                         stated,
                         job.planWithoutDestinations(Advisor.overrides(stated), Reach.SERVERS));
-        Pipeline replay = advisor.replay();
-        Configuration options = FlinkOptions.of(replay, Map.of("restart-strategy.type", "none"));
-        options.removeConfig(CheckpointingOptions.CHECKPOINTING_INTERVAL);
-        try (Observer.Handle observer = Observer.Handle.register(advisor);
-                EmbeddedFlink flink =
-                        EmbeddedFlink.start(replay, Advisor.TRANSLATORS, options, observer)) {
-            flink.awaitEnd(Duration.ofMillis(Time.MAX_DURATION));
-        }
+        run(advisor.replay(), advisor);
         Map<String, Object> report = advisor.report();
         if (html != null) {
-            Files.writeString(html, AdvicePage.html(report));
+            AdvicePage page = new AdvicePage(stated);
+            run(advisor.unwritten(), page);
+            Files.writeString(html, page.html(report));
         }
         report.remove("series");
         if (json) {
@@ -99,6 +94,16 @@ final class AdviseCommand implements Callable<Integer> {
                                     + example);
         }
         return summary.whollyRejected().isEmpty() ? 0 : Weir.FAILED;
+    }
+
+    private static void run(Pipeline plan, Observer watcher) throws Exception {
+        Configuration options = FlinkOptions.of(plan, Map.of("restart-strategy.type", "none"));
+        options.removeConfig(CheckpointingOptions.CHECKPOINTING_INTERVAL);
+        try (Observer.Handle observer = Observer.Handle.register(watcher);
+                EmbeddedFlink flink =
+                        EmbeddedFlink.start(plan, Advisor.TRANSLATORS, options, observer)) {
+            flink.awaitEnd(Duration.ofMillis(Time.MAX_DURATION));
+        }
     }
 
     private void print(Map<String, Object> report) {

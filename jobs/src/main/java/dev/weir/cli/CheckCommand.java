@@ -3,15 +3,19 @@ package dev.weir.cli;
 import dev.weir.compose.FlinkOptions;
 import dev.weir.compose.Safety;
 import dev.weir.core.text.BadValue;
+import dev.weir.plan.Diagram;
 import dev.weir.plan.Pipeline;
 import dev.weir.plan.Reach;
 import dev.weir.plan.Review;
+import dev.weir.tools.state.EditReview;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.apache.flink.configuration.Configuration;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -32,11 +36,25 @@ final class CheckCommand implements Callable<Integer> {
             description = "Also checks that its topics and tables can be reached and used.")
     private boolean connect;
 
+    @Option(names = "--graph", description = "Prints a Mermaid flowchart in place of the review.")
+    private boolean graph;
+
+    @Option(
+            names = "--state",
+            paramLabel = "DIR",
+            description =
+                    "Says what its edits would do to a savepoint, or to a --state folder's newest checkpoint.")
+    private @Nullable String state;
+
     @Override
-    public Integer call() {
-        job.loadFileSystems();
+    public Integer call() throws Exception {
+        job.loadFileSystems(state);
         Pipeline plan = job.plan(connect ? Reach.SERVERS : Reach.FILES);
         PrintWriter out = spec.commandLine().getOut();
+        if (graph) {
+            out.print(Diagram.of(plan).mermaid());
+            return 0;
+        }
         Review.of(plan)
                 .forEach(
                         (heading, lines) -> {
@@ -57,11 +75,18 @@ final class CheckCommand implements Callable<Integer> {
             out.println("missing for a cluster");
             onCluster.forEach(problem -> out.println("  " + problem));
         }
-        out.println(refused.isEmpty() ? "\n" + job.file + " is valid." : "");
+        if (state != null) {
+            EditReview edits = EditReview.of(StateCommand.open(state, job.flink).signature(), plan);
+            out.println("edits since " + state);
+            edits.lines().forEach(line -> out.println("  " + TextTable.printable(line)));
+            Optional.ofNullable(edits.refusal()).ifPresent(refused::add);
+        }
+        out.println(refused.isEmpty() ? "\n" + job.name() + " is valid." : "");
         out.flush();
         Review.warnings(plan)
                 .forEach(warning -> spec.commandLine().getErr().println("warning: " + warning));
-        refused.forEach(problem -> spec.commandLine().getErr().println(job.file + ": " + problem));
+        refused.forEach(
+                problem -> spec.commandLine().getErr().println(job.name() + ": " + problem));
         return refused.isEmpty() ? 0 : Weir.WRONG_USE;
     }
 }

@@ -57,7 +57,7 @@ public final class ClusterMain {
                 Pipeline plan = job.plan(Reach.SERVERS);
                 Configuration options = FlinkOptions.of(plan, cluster.toMap());
                 Safety.enforce(
-                        job.file,
+                        job.name(),
                         plan,
                         options,
                         recovering || options.contains(StateRecoveryOptions.SAVEPOINT_PATH),

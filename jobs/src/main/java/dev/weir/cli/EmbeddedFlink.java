@@ -24,6 +24,7 @@ import org.apache.flink.configuration.RestOptions;
 import org.apache.flink.configuration.RestartStrategyOptions;
 import org.apache.flink.configuration.SecurityOptions;
 import org.apache.flink.configuration.TaskManagerOptions;
+import org.apache.flink.configuration.WebOptions;
 import org.apache.flink.core.execution.SavepointFormatType;
 import org.apache.flink.runtime.executiongraph.ErrorInfo;
 import org.apache.flink.runtime.jobgraph.JobEdge;
@@ -56,18 +57,9 @@ final class EmbeddedFlink implements AutoCloseable {
             throws Exception {
         applyDefaults(options);
         applyRestartDefaults(plan, options);
-        StreamExecutionEnvironment env = new StreamExecutionEnvironment(options);
-        Composer.build(plan, env, observer, translators);
-        JobGraph graph = env.getStreamGraph().getJobGraph();
+        JobGraph graph = graph(plan, translators, options, observer);
         reserveBuffers(graph, options);
-        plan.jars().forEach(jar -> graph.addJar(new org.apache.flink.core.fs.Path(jar.toUri())));
-        MiniCluster cluster =
-                new MiniCluster(
-                        new MiniClusterConfiguration.Builder()
-                                .setConfiguration(options)
-                                .setNumTaskManagers(1)
-                                .setNumSlotsPerTaskManager(env.getParallelism())
-                                .build());
+        MiniCluster cluster = cluster(options, options.get(CoreOptions.DEFAULT_PARALLELISM));
         try {
             cluster.start();
             return new EmbeddedFlink(cluster, cluster.submitJob(graph).get().getJobID());
@@ -77,10 +69,61 @@ final class EmbeddedFlink implements AutoCloseable {
         }
     }
 
+    private static JobGraph graph(
+            Pipeline plan,
+            Translators translators,
+            Configuration options,
+            Observer.Handle observer) {
+        StreamExecutionEnvironment env = new StreamExecutionEnvironment(options);
+        Composer.build(plan, env, observer, translators);
+        JobGraph graph = env.getStreamGraph().getJobGraph();
+        plan.jars().forEach(jar -> graph.addJar(new org.apache.flink.core.fs.Path(jar.toUri())));
+        return graph;
+    }
+
+    private static MiniCluster cluster(Configuration options, int slots) {
+        return new MiniCluster(
+                new MiniClusterConfiguration.Builder()
+                        .setConfiguration(options)
+                        .setNumTaskManagers(1)
+                        .setNumSlotsPerTaskManager(slots)
+                        .build());
+    }
+
+    /** One cluster for one job after another. */
+    static final class Shared implements AutoCloseable {
+        private static final MemorySize BUFFERS = MemorySize.ofMebiBytes(256);
+
+        private final MiniCluster cluster;
+
+        Shared(int slots) {
+            Configuration options =
+                    new Configuration()
+                            .set(TaskManagerOptions.NETWORK_MEMORY_MIN, BUFFERS)
+                            .set(TaskManagerOptions.NETWORK_MEMORY_MAX, BUFFERS);
+            applyDefaults(options);
+            // The slots of a job that has ended take a moment to come free.
+            this.cluster = cluster(options, 2 * slots);
+        }
+
+        void run(Pipeline plan, Configuration options, Observer.Handle observer) throws Exception {
+            if (!cluster.isRunning()) {
+                cluster.start();
+            }
+            cluster.executeJobBlocking(graph(plan, Translators.STANDARD, options, observer));
+        }
+
+        @Override
+        public void close() throws Exception {
+            cluster.close();
+        }
+    }
+
     static void applyDefaults(Configuration options) {
         FlinkOptions.setIfAbsent(options, CoreOptions.DEFAULT_PARALLELISM, 1);
         FlinkOptions.setIfAbsent(options, RestOptions.BIND_ADDRESS, "127.0.0.1");
         FlinkOptions.setIfAbsent(options, RestOptions.BIND_PORT, "0");
+        FlinkOptions.setIfAbsent(options, WebOptions.SUBMIT_ENABLE, false);
         FlinkOptions.setIfAbsent(options, SecurityOptions.DELEGATION_TOKENS_ENABLED, false);
         FlinkOptions.setIfAbsent(options, JobManagerOptions.BIND_HOST, "127.0.0.1");
         FlinkOptions.setIfAbsent(options, TaskManagerOptions.BIND_HOST, "127.0.0.1");

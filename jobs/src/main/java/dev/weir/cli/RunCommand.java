@@ -8,6 +8,7 @@ import dev.weir.compose.Translators;
 import dev.weir.connector.Destination;
 import dev.weir.connector.file.FileDestination;
 import dev.weir.connector.file.Location;
+import dev.weir.jobfile.JobFileException;
 import dev.weir.plan.Pipeline;
 import dev.weir.plan.Reach;
 import dev.weir.runtime.Halt;
@@ -69,17 +70,33 @@ final class RunCommand implements Callable<Integer> {
                     "Shows, row by row, the watermark, the row's fate, and what is stored, sent and deleted. For small inputs; runs one subtask.")
     private boolean trace;
 
-    @Override
-    public Integer call() throws Exception {
-        if (parallelism != null && parallelism < 1) {
-            throw new CommandLine.ParameterException(spec.commandLine(), "-p must be at least 1");
-        }
+    @Option(
+            names = "--standing",
+            description =
+                    "For a job that ends: shows or writes only the rows that stand in each table at the end.")
+    private boolean standing;
 
+    @Mixin private Endpoints endpoints = new Endpoints();
+
+    private Pipeline plan() {
         job.loadFileSystems(out, state);
         Pipeline plan =
                 out == null
                         ? job.plan(Reach.SERVERS)
                         : into(out, job.planWithoutDestinations(Map.of(), Reach.SERVERS));
+        if (standing && !plan.isBounded()) {
+            throw new JobFileException(
+                    "--standing: this job never ends; give its topics stop-at-end: true, or write it to Postgres, whose table has the standing rows");
+        }
+        return standing ? plan.standing() : plan;
+    }
+
+    @Override
+    public Integer call() throws Exception {
+        if (parallelism != null && parallelism < 1) {
+            throw new CommandLine.ParameterException(spec.commandLine(), "-p must be at least 1");
+        }
+        Pipeline plan = plan();
         try (StateFolder folder = StateFolder.open(state, plan)) {
             Terminal terminal =
                     new Terminal(
@@ -130,7 +147,7 @@ final class RunCommand implements Callable<Integer> {
                                 terminal.say("Resuming from " + checkpoint);
                             });
             Safety.enforce(
-                    job.file,
+                    job.name(),
                     plan,
                     options,
                     options.contains(StateRecoveryOptions.SAVEPOINT_PATH),
@@ -144,6 +161,7 @@ final class RunCommand implements Callable<Integer> {
                     out.resolve(name).createFolder();
                 }
             }
+            endpoints.apply(options, terminal::say);
             boolean finished = run(plan, options, folder, terminal);
             Summary summary = terminal.finish();
             writeSummary(summary);

@@ -1,8 +1,10 @@
 package dev.weir.cli;
 
 import dev.weir.connector.file.Location;
+import dev.weir.core.text.BadValue;
 import dev.weir.jobfile.JobFileException;
 import dev.weir.tools.state.StoredJob;
+import java.io.IOException;
 import java.time.ZoneOffset;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -42,8 +44,8 @@ final class StateCommand implements Callable<Integer> {
                     "Sets a Flink option. A checkpoint of the heap backend needs state.backend.type=hashmap.")
     private Map<String, String> flink = new LinkedHashMap<>();
 
-    @Override
-    public Integer call() throws Exception {
+    /** The newest state in a folder. */
+    static StoredJob open(String location, Map<String, String> flink) throws IOException, BadValue {
         Location savepoint =
                 StoredCheckpoint.newestIn(FileSystems.reach(location, flink))
                         .map(newest -> newest.verified().folder())
@@ -54,10 +56,15 @@ final class StateCommand implements Callable<Integer> {
                                                         + ": there is no savepoint or checkpoint here. A job that has finished keeps none."));
         Configuration options = Configuration.fromMap(flink);
         EmbeddedFlink.applyDefaults(options);
+        return new StoredJob(savepoint.pointer(), options);
+    }
+
+    @Override
+    public Integer call() throws Exception {
         TextTable table =
                 new TextTable(
                         "state", StoredJob.COLUMNS, ZoneOffset.UTC, spec.commandLine().getOut());
-        new StoredJob(savepoint.pointer(), options).read(key, table::stream);
+        open(location, flink).read(key, table::stream);
         table.print();
         if (table.isEmpty()) {
             spec.commandLine()

@@ -22,6 +22,7 @@ import picocli.CommandLine.ScopeType;
         subcommands = {
             RunCommand.class,
             CheckCommand.class,
+            TestCommand.class,
             AdviseCommand.class,
             SqlCommand.class,
             InitCommand.class,
@@ -31,7 +32,7 @@ import picocli.CommandLine.ScopeType;
         exitCodeListHeading = "%nExit status:%n",
         exitCodeList = {
             "0:done",
-            "1:failed, or every row of an input was rejected",
+            "1:failed, a test did not pass, or every row of an input was rejected",
             "2:wrong job file or usage",
             "130:stopped by a signal"
         })

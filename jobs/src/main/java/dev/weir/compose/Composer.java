@@ -9,7 +9,6 @@ import dev.weir.core.row.Schema;
 import dev.weir.core.rule.Notice;
 import dev.weir.plan.Node;
 import dev.weir.plan.Pipeline;
-import dev.weir.plan.Signatures;
 import dev.weir.plan.Step;
 import dev.weir.plan.StreamType;
 import dev.weir.runtime.CloseAccount;
@@ -22,7 +21,6 @@ import dev.weir.runtime.ledger.Ledger;
 import dev.weir.runtime.ledger.Observer;
 import dev.weir.runtime.ledger.Summary;
 import dev.weir.runtime.state.CacheSize;
-import dev.weir.runtime.state.StateSignature;
 import dev.weir.wire.Codec;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -76,7 +74,7 @@ public final class Composer {
                         pipeline,
                         env,
                         new Readings(pipeline),
-                        new StateSignature(Signatures.of(pipeline), pipeline.outline()),
+                        Meaning.of(pipeline),
                         CacheSize.of(env.getConfiguration(), caches),
                         new ArrayList<>());
         Stream.concat(

@@ -8,7 +8,6 @@ import dev.weir.connector.kafka.KafkaDestination;
 import dev.weir.core.text.BadValue;
 import dev.weir.jobfile.JobFileException;
 import dev.weir.plan.Pipeline;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -16,6 +15,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.configuration.ReadableConfig;
 
 /** Refuses, before a job is submitted, what would lose rows or mix them with an older run's. */
@@ -28,7 +28,7 @@ public final class Safety {
     private Safety() {}
 
     public static void enforce(
-            Path jobFile,
+            String jobFile,
             Pipeline plan,
             ReadableConfig flink,
             boolean resuming,
@@ -67,6 +67,10 @@ public final class Safety {
                                             : ", or write " + output + ": discard"));
                 }
             }
+        }
+        if (plan.acceptsEdits() && flink.get(CheckpointingOptions.ENABLE_UNALIGNED)) {
+            problems.add(
+                    "--accept-edits: an unaligned checkpoint holds rows of the old job in flight; resume from a savepoint, with execution.checkpointing.unaligned.enabled off for this run");
         }
         Set<String> places = new HashSet<>();
         for (Map.Entry<String, Destination> output : plan.destinations().entrySet()) {

@@ -200,7 +200,8 @@ public final class Site {
                 // A live topic may gain partitions.
                 order() == Timing.Order.ONE_PARTITION
                         && node.inputs().get(0).type().timing().bounded(),
-                blankKeys());
+                blankKeys(),
+                Meaning.heir(node, job.pipeline.zone()));
     }
 
     BlankKeys blankKeys() {

@@ -8,7 +8,6 @@ import java.time.ZoneId;
 import org.apache.flink.api.connector.sink2.Sink;
 import org.apache.flink.api.connector.sink2.SinkWriter;
 import org.apache.flink.api.connector.sink2.WriterInitContext;
-import org.jspecify.annotations.Nullable;
 
 /**
  * An output that the job file gives no home: the terminal, or on a cluster the TaskManager's
@@ -40,11 +39,11 @@ public record Console(Observer.Handle observer) implements Destination {
             return new SinkWriter<>() {
                 @Override
                 public void write(Event event, Context unused) {
-                    @Nullable Object[] row = output.valuesOf(event);
+
                     if (observer.equals(Observer.Handle.NONE)) {
-                        System.out.println(name + " " + json.text(row));
+                        System.out.println(name + " " + json.text(output.valuesOf(event)));
                     } else {
-                        observer.get().onRow(name, row);
+                        observer.get().onOutput(name, output, event);
                     }
                 }
 

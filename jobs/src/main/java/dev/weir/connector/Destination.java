@@ -25,6 +25,7 @@ public interface Destination {
      * @param jobId tells this job from others
      * @param ends whether its rows come from inputs that end
      * @param deletes whether a row of it can be deleted
+     * @param edited whether its place may gain columns
      */
     record Writing(
             String name,
@@ -33,6 +34,7 @@ public interface Destination {
             String jobId,
             boolean ends,
             boolean deletes,
+            boolean edited,
             Observer.Handle observer)
             implements Serializable {}
 

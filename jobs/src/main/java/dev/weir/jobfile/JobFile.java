@@ -1,6 +1,7 @@
 package dev.weir.jobfile;
 
 import dev.weir.format.Unicode;
+import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -42,14 +43,29 @@ public final class JobFile {
 
     public static Value read(
             Path file, Map<String, String> environment, Map<String, String> overrides) {
+        return parse(
+                file.toString(),
+                text(file.toString(), () -> Files.newInputStream(file)),
+                environment,
+                overrides);
+    }
+
+    /** Opens a job file. */
+    public interface Opener {
+        InputStream open() throws IOException;
+    }
+
+    /** The text of a job file that messages call {@code file}. */
+    public static String text(String file, Opener opener) {
         byte[] bytes;
-        try (InputStream in = Files.newInputStream(file)) {
+        try (InputStream in = opener.open()) {
             bytes = in.readNBytes(MAX_BYTES + 1);
         } catch (IOException e) {
             throw new JobFileException(
                     file
                             + ": "
                             + (e instanceof NoSuchFileException
+                                            || e instanceof FileNotFoundException
                                     ? "there is no such job file"
                                     : "cannot be read as a job file: " + e.getMessage()));
         }
@@ -59,7 +75,7 @@ public final class JobFile {
                             + ": a job file is 1 MiB at most; is this a data file? Then try: weir init "
                             + file);
         }
-        return parse(file.toString(), Unicode.text(bytes), environment, overrides);
+        return Unicode.text(bytes);
     }
 
     public static Value parse(
@@ -116,7 +132,8 @@ public final class JobFile {
                             + " deep");
         }
         if (node instanceof ScalarNode scalar) {
-            return new Value(origin, name, line, isNull(scalar) ? null : scalar.getValue());
+            return new Value(origin, name, line, isNull(scalar) ? null : scalar.getValue())
+                    .unquotedIf(scalar.isPlain());
         }
         if (node instanceof SequenceNode list) {
             return new Value(

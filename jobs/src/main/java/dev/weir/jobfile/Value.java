@@ -35,12 +35,18 @@ public final class Value {
 
     private boolean failed;
     private boolean unknown;
+    private boolean unquoted;
 
     Value(Origin origin, String name, int line, @Nullable Object content) {
         this.origin = origin;
         this.name = name;
         this.line = line;
         this.content = content;
+    }
+
+    Value unquotedIf(boolean plain) {
+        unquoted = plain;
+        return this;
     }
 
     /** The key that it stands under. */
@@ -314,6 +320,23 @@ public final class Value {
             return map;
         }
         return content instanceof List ? items().stream().map(Value::plain).toList() : text("");
+    }
+
+    /** As JSON would hold it, with numbers, booleans and nulls. Variables stay text. */
+    public @Nullable Object data() {
+        if (isMap()) {
+            Map<String, @Nullable Object> map = new LinkedHashMap<>();
+            entries().forEach(entry -> map.put(entry.name, entry.data()));
+            return map;
+        }
+        if (!(content instanceof String text)) {
+            return isPresent() ? items().stream().map(Value::data).toList() : null;
+        }
+        return !unquoted
+                ? text
+                : text.matches("-?(0|[1-9]\\d{0,99})(\\.\\d{1,99})?")
+                        ? new BigDecimal(text)
+                        : text.matches("true|false") ? Boolean.valueOf(text) : text;
     }
 
     @SuppressWarnings("unchecked")

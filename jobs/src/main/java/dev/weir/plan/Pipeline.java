@@ -7,6 +7,7 @@ import dev.weir.format.OutputSchema;
 import dev.weir.runtime.ledger.Observer;
 import java.nio.file.Path;
 import java.time.ZoneId;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -37,6 +38,30 @@ public record Pipeline(
     public static final String RESULTS = "results";
     public static final String LATE = "late";
     public static final String REJECTED = "rejected";
+
+    /** The option that {@code --accept-edits} sets. */
+    public static final String ACCEPT_EDITS = "weir.accept-edits";
+
+    public boolean acceptsEdits() {
+        return Boolean.parseBoolean(flink.get(ACCEPT_EDITS));
+    }
+
+    /** The same job, which writes only the standing rows of its tables, at its end. */
+    public Pipeline standing() {
+        Map<String, Node.Edge> ends = new LinkedHashMap<>(written);
+        ends.replaceAll(
+                (stream, edge) ->
+                        !edge.type().isRevisable()
+                                ? edge
+                                : new Node.Edge(
+                                        new Node(
+                                                stream,
+                                                "standing",
+                                                new StandingStep(edge.type()),
+                                                List.of(edge)),
+                                        edge.account()));
+        return new Pipeline(name, inputs, ends, destinations, flink, jars, outline, warnings);
+    }
 
     public ZoneId zone() {
         return inputs.get(0).layout().zone();
@@ -116,6 +141,7 @@ public record Pipeline(
                 Signatures.jobId(this, stream != null ? output : RESULTS),
                 stream != null ? stream.type().timing().bounded() : isBounded(),
                 stream != null && stream.from().maker().has(Step.Trait.DELETES_ROWS),
+                acceptsEdits(),
                 observer);
     }
 }

@@ -17,6 +17,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeSet;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** Checks a whole job file, with its files and topics, and reports every mistake at once. */
@@ -52,17 +53,6 @@ public record PipelineParser(List<StepKind> kinds) {
         return parse(JobFile.read(file, environment, overrides), file, reach, Outputs.AS_GIVEN);
     }
 
-    /**
-     * The same streams are written, but the places that the job file gives them are not looked at.
-     */
-    public Pipeline readWithoutDestinations(
-            Path file,
-            Map<String, String> environment,
-            Map<String, String> overrides,
-            Reach reach) {
-        return parse(JobFile.read(file, environment, overrides), file, reach, Outputs.ELSEWHERE);
-    }
-
     /** The plan of a {@link Pipeline#outline}: it has the steps, but nothing to read or write. */
     public Pipeline ofOutline(String outline) {
         return parse(
@@ -74,6 +64,12 @@ public record PipelineParser(List<StepKind> kinds) {
 
     /** Its paths are relative to {@code file}. */
     public Pipeline parse(Value root, Path file, Reach reach, Outputs use) {
+        return parse(root, file, reach, use, input -> input);
+    }
+
+    /** The same, with other inputs in the places of those that it declares. */
+    public Pipeline parse(
+            Value root, Path file, Reach reach, Outputs use, UnaryOperator<Input> standIns) {
         boolean withDestinations = use == Outputs.AS_GIVEN;
         root.allow(KEYS);
         Path folder = requireNonNull(file.toAbsolutePath().getParent());
@@ -81,7 +77,10 @@ public record PipelineParser(List<StepKind> kinds) {
         InputParser inputParser = new InputParser(folder, zone, reach);
         Map<String, Input> inputs = new LinkedHashMap<>();
         Value declared = root.require("inputs", "name at least one file or topic");
-        declared.entries().forEach(input -> inputs.put(input.name(), inputParser.parse(input)));
+        declared.entries()
+                .forEach(
+                        input ->
+                                inputs.put(input.name(), standIns.apply(inputParser.parse(input))));
         Map<String, String> flink = flinkOptions(root);
         String name =
                 root.get("name")

@@ -80,7 +80,7 @@ public final class Signatures {
     }
 
     /** Whether it makes the rows that later state is about. Other steps may come and go. */
-    private static boolean isLandmark(Node node) {
+    public static boolean isLandmark(Node node) {
         return node.has(Step.Trait.DERIVES_ROWS) && !node.step().signature().isEmpty();
     }
 }

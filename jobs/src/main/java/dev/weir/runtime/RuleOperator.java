@@ -18,6 +18,7 @@ import dev.weir.runtime.state.PageCache;
 import dev.weir.runtime.state.Slot;
 import dev.weir.runtime.state.StateSignature;
 import dev.weir.runtime.state.StoredPages;
+import dev.weir.runtime.state.Succession;
 import java.io.Serializable;
 import java.util.List;
 import org.apache.flink.api.common.state.ListState;
@@ -42,6 +43,7 @@ public class RuleOperator<I> extends CountingOperator<I> implements AllKeys {
      *
      * @param holdsTime whether later steps wait for it even while its input is idle
      * @param onePartition whether the rows come from one, so that a stamp is also a valid watermark
+     * @param heir null unless its aggregates can be edited
      */
     public record Setup(
             Accounts accounts,
@@ -49,7 +51,8 @@ public class RuleOperator<I> extends CountingOperator<I> implements AllKeys {
             CacheSize cacheSize,
             boolean holdsTime,
             boolean onePartition,
-            BlankKeys blankKeys)
+            BlankKeys blankKeys,
+            Succession.@Nullable Subject heir)
             implements Serializable {}
 
     private static final long serialVersionUID = 1L;
@@ -72,6 +75,7 @@ public class RuleOperator<I> extends CountingOperator<I> implements AllKeys {
     private transient boolean settled;
 
     private transient @Nullable Tracer tracer;
+    private transient @Nullable Succession succession;
 
     public RuleOperator(Rule<I> rule, Setup setup) {
         super(setup.accounts);
@@ -81,7 +85,17 @@ public class RuleOperator<I> extends CountingOperator<I> implements AllKeys {
 
     @Override
     public void initializeState(StateInitializationContext context) throws Exception {
-        setup.signature.guard(context.getOperatorStateStore());
+        StateSignature before = setup.signature.guard(context.getOperatorStateStore());
+        succession =
+                setup.heir == null
+                        ? null
+                        : new Succession(
+                                setup.heir,
+                                rule,
+                                setup.signature,
+                                before,
+                                context.getOperatorStateStore(),
+                                getRuntimeContext().getTaskInfo().getIndexOfThisSubtask() == 0);
         keyGroups =
                 new KeyGroups(context.getOperatorStateStore(), getRuntimeContext().getTaskInfo());
         ticketState =
@@ -98,12 +112,16 @@ public class RuleOperator<I> extends CountingOperator<I> implements AllKeys {
         watermark = Time.NONE;
         sentWatermark = Time.NONE;
         tracer = counters.tracer();
+        StoredPages pages = new StoredPages(rule, this, this::onTimer);
         cache =
                 new PageCache(
-                        new StoredPages(rule, this, this::onTimer),
+                        pages,
                         new Bundles(rule, this, keyGroups),
                         keyGroups,
                         setup.cacheSize.bytes(getRuntimeContext()));
+        if (succession != null) {
+            succession.run(this, this, pages, keyGroups);
+        }
         cache.restore();
         MetricGroup metrics = getMetricGroup().addGroup("weir");
         metrics.gauge("openPages", keyGroups::pages);

@@ -187,10 +187,11 @@ class ResumeTest {
         Postgres postgres = Postgres.shared();
         writeRows(1);
         JobOptions job = new JobOptions();
-        job.file =
+        job.given =
                 Files.writeString(
-                        scratch.resolve("job.yaml"),
-                        JOB.replace("file: out", "jdbc: " + postgres.setting("recovered")));
+                                scratch.resolve("job.yaml"),
+                                JOB.replace("file: out", "jdbc: " + postgres.setting("recovered")))
+                        .toString();
         Configuration application =
                 Configuration.fromMap(
                         Map.of(

@@ -222,10 +222,10 @@ class ReadersTest {
         assertThat(
                         read(
                                 Format.CSV,
-                                "id,name,amount\n7,\"open,1\n1,x,1\n8,to\n9,closed\",1\n2,\"a\nb\",1\n3,x,1,1\n"))
+                                "id,name,amount\n7,\"open,1\n1,x,1\n8,to\n9,clo\"sed,1\n2,\"a\nb\",1\n3,x,1,1\n"))
                 .map(row -> row.replaceAll(":.*", ""))
                 .containsExactly(
-                        "2", "[1, x, 1.00]", "4", "[9, closed\", 1.00]", "[2, a\nb, 1.00]", "8");
+                        "2", "[1, x, 1.00]", "4", "[9, clo\"sed, 1.00]", "[2, a\nb, 1.00]", "8");
         assertThat(
                         read(
                                 Format.JSON,

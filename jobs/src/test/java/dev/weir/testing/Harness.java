@@ -22,6 +22,7 @@ import dev.weir.runtime.ledger.Accounts;
 import dev.weir.runtime.ledger.Ledger;
 import dev.weir.runtime.ledger.Observer;
 import dev.weir.runtime.state.CacheSize;
+import dev.weir.runtime.state.Edits;
 import dev.weir.runtime.state.StateSignature;
 import dev.weir.wire.Codec;
 import java.time.ZoneOffset;
@@ -118,11 +119,12 @@ public final class Harness<I> implements AutoCloseable {
         RuleOperator.Setup setup =
                 new RuleOperator.Setup(
                         accounts,
-                        new StateSignature(Map.of(), ""),
+                        new StateSignature(Map.of(), "", Edits.NONE),
                         new CacheSize(cacheBytes, 1),
                         false,
                         false,
-                        BlankKeys.ALLOWED);
+                        BlankKeys.ALLOWED,
+                        null);
         for (int i = 0; i < parallelism; i++) {
 
             var subtask =

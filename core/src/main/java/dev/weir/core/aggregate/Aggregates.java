@@ -9,8 +9,11 @@ import dev.weir.core.row.Values;
 import dev.weir.core.rule.KeyContext;
 import java.io.Serializable;
 import java.time.ZoneId;
+import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import java.util.StringJoiner;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -21,14 +24,19 @@ public final class Aggregates implements Serializable {
 
     private final Aggregate[] aggregates;
     private final boolean timed;
+    private final Schema arguments;
 
     public Aggregates(List<Aggregate> aggregates) {
-        this(aggregates, true);
+        this(aggregates, true, Schema.of());
     }
 
-    /** Unless they are {@code timed}, rows are in the order of their positions alone. */
-    public Aggregates(List<Aggregate> aggregates, boolean timed) {
+    /**
+     * @param timed if not, rows are in the order of their positions alone
+     * @param arguments the columns of the rows, by which stored totals are matched after an edit
+     */
+    public Aggregates(List<Aggregate> aggregates, boolean timed, Schema arguments) {
         this.timed = timed;
+        this.arguments = arguments;
         this.aggregates = aggregates.toArray(Aggregate[]::new);
     }
 
@@ -37,7 +45,7 @@ public final class Aggregates implements Serializable {
     }
 
     public Aggregates only(Predicate<Aggregate> wanted) {
-        return new Aggregates(list().stream().filter(wanted).toList(), timed);
+        return new Aggregates(list().stream().filter(wanted).toList(), timed, arguments);
     }
 
     public Aggregate get(int index) {
@@ -85,6 +93,42 @@ public final class Aggregates implements Serializable {
         Accumulator[] totals = create();
         for (Accumulator total : totals) {
             total.read(in);
+        }
+        return totals;
+    }
+
+    /** For each of the former aggregates, the index of the one that takes over its state, or -1. */
+    public int[] heirsOf(Aggregates former) {
+        int[] heirs = new int[former.size()];
+        Arrays.fill(heirs, -1);
+        BitSet taken = new BitSet();
+        // Two percentiles of a column have the same state, so namesakes choose first.
+        for (boolean byName : new boolean[] {true, false}) {
+            for (int was = 0; was < heirs.length; was++) {
+                for (int now = 0; now < size() && heirs[was] < 0; now++) {
+                    if (!taken.get(now)
+                            && get(now).signature(arguments)
+                                    .equals(former.get(was).signature(former.arguments))
+                            && (!byName || get(now).name().equals(former.get(was).name()))) {
+                        heirs[was] = now;
+                        taken.set(now);
+                    }
+                }
+            }
+        }
+        return heirs;
+    }
+
+    /** Reads totals that the former aggregates wrote. Those of added ones are empty. */
+    public Accumulator[] inherit(Aggregates former, BytesIn in, List<Consumer<KeyContext>> toFree) {
+        Accumulator[] totals = create();
+        int[] heirs = heirsOf(former);
+        for (int was = 0; was < heirs.length; was++) {
+            Accumulator total = heirs[was] < 0 ? former.get(was).create(timed) : totals[heirs[was]];
+            total.read(in);
+            if (heirs[was] < 0) {
+                toFree.add(total::free);
+            }
         }
         return totals;
     }

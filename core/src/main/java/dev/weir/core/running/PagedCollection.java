@@ -89,6 +89,10 @@ final class PagedCollection {
     }
 
     private long pageId(int chunk) {
+        return pageId(number, chunk);
+    }
+
+    static long pageId(int number, int chunk) {
         return (number + 1L) << Integer.SIZE | chunk;
     }
 
@@ -157,10 +161,14 @@ final class PagedCollection {
         return list;
     }
 
-    void clear(KeyContext context) {
+    void freeSpilled(KeyContext context) {
         if (spilled != null) {
             spilled.free(context);
         }
+    }
+
+    void clear(KeyContext context) {
+        freeSpilled(context);
         chunks.stream().forEach(index -> context.remove(pageId(index)));
         chunks.clear();
     }

@@ -3,6 +3,7 @@ package dev.weir.core.running;
 import dev.weir.core.aggregate.Aggregate;
 import dev.weir.core.aggregate.Aggregates;
 import dev.weir.core.aggregate.Aggregator;
+import dev.weir.core.aggregate.Heir;
 import dev.weir.core.aggregate.SpilledSet;
 import dev.weir.core.row.BytesIn;
 import dev.weir.core.row.Change;
@@ -17,6 +18,7 @@ import dev.weir.core.rule.Rule;
 import java.time.ZoneId;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  * <p>With {@code emitEvery}, a changed key is sent when the watermark reaches the end of the period
  * of the first row that changed it, or when the input goes idle.
  */
-public final class RunningRule implements Rule<Event> {
+public final class RunningRule implements Rule<Event>, Heir {
 
     private static final long serialVersionUID = 1L;
     private static final long TOTALS = 0;
@@ -186,8 +188,56 @@ public final class RunningRule implements Rule<Event> {
             return PagedCollection.readChunk(in, isDistinct(PagedCollection.numberOf(id)));
         }
         Totals totals = new Totals(scalars.read(in), newCollections());
-        totals.readRest(in);
+        totals.readRest(totals.collections, in);
         return totals;
+    }
+
+    @Override
+    public Aggregates aggregates() {
+        return all;
+    }
+
+    @Override
+    public Page inherit(Aggregates former, long id, BytesIn in, List<Consumer<KeyContext>> toFree) {
+        Aggregates paged = former.only(PagedCollection::serves);
+        if (id != TOTALS) {
+            return PagedCollection.readChunk(
+                    in,
+                    paged.get(PagedCollection.numberOf(id)).function()
+                            == Aggregator.COUNT_DISTINCT);
+        }
+        Totals totals =
+                new Totals(
+                        scalars.inherit(
+                                former.only(aggregate -> !PagedCollection.serves(aggregate)),
+                                in,
+                                toFree),
+                        newCollections());
+        int[] heirs = all.only(PagedCollection::serves).heirsOf(paged);
+        PagedCollection[] stored = new PagedCollection[heirs.length];
+        for (int was = 0; was < heirs.length; was++) {
+            stored[was] =
+                    heirs[was] < 0
+                            ? new PagedCollection(was, true)
+                            : totals.collections[heirs[was]];
+            if (heirs[was] < 0) {
+                toFree.add(stored[was]::freeSpilled);
+            }
+        }
+        totals.readRest(stored, in);
+        return totals;
+    }
+
+    @Override
+    public long inheritedId(Aggregates former, long id) {
+        if (id == TOTALS) {
+            return id;
+        }
+        int heir =
+                all.only(PagedCollection::serves)
+                        .heirsOf(former.only(PagedCollection::serves))[
+                        PagedCollection.numberOf(id)];
+        return heir < 0 ? GONE : PagedCollection.pageId(heir, (int) id);
     }
 
     @Override

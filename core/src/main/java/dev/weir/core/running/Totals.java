@@ -52,9 +52,9 @@ final class Totals implements Page {
         out.writeLong(Time.END - sendAt);
     }
 
-    /** Reads what follows the scalars. */
-    void readRest(BytesIn in) {
-        for (PagedCollection collection : collections) {
+    /** Reads what follows the scalars, with the collections in their stored order. */
+    void readRest(PagedCollection[] stored, BytesIn in) {
+        for (PagedCollection collection : stored) {
             collection.read(in);
         }
         kept = in.readValues();

@@ -2,6 +2,7 @@ package dev.weir.core.window;
 
 import dev.weir.core.aggregate.Accumulator;
 import dev.weir.core.aggregate.Aggregates;
+import dev.weir.core.aggregate.Heir;
 import dev.weir.core.aggregate.SpilledSet;
 import dev.weir.core.row.BytesIn;
 import dev.weir.core.row.Event;
@@ -12,6 +13,7 @@ import dev.weir.core.rule.Page;
 import dev.weir.core.rule.Rule;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /**
@@ -26,7 +28,7 @@ import java.util.stream.Stream;
  * <p>A row at or after its stamp always counts, and cannot change the fate of a row with an older
  * stamp. Any other row is held until the watermark shows that all rows with older stamps are in.
  */
-public final class SessionRule implements Rule<Event> {
+public final class SessionRule implements Rule<Event>, Heir {
 
     private static final long serialVersionUID = 1L;
     private static final long PAGE = 0;
@@ -172,7 +174,19 @@ public final class SessionRule implements Rule<Event> {
 
     @Override
     public Page read(long id, BytesIn in) {
-        return id == PAGE ? Sessions.read(in, results.aggregates()) : SpilledSet.readBucket(in);
+        return id == PAGE
+                ? Sessions.read(in, () -> aggregates().read(in))
+                : SpilledSet.readBucket(in);
+    }
+
+    @Override
+    public Aggregates aggregates() {
+        return results.aggregates();
+    }
+
+    @Override
+    public Page inherit(Aggregates former, long id, BytesIn in, List<Consumer<KeyContext>> toFree) {
+        return Sessions.read(in, () -> aggregates().inherit(former, in, toFree));
     }
 
     @Override

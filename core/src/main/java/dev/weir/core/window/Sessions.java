@@ -10,6 +10,7 @@ import dev.weir.core.rule.Page;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -93,12 +94,12 @@ final class Sessions implements Page {
         held.write(out);
     }
 
-    static Sessions read(BytesIn in, Aggregates aggregates) {
+    static Sessions read(BytesIn in, Supplier<Accumulator[]> totals) {
         Sessions page = new Sessions();
         page.goneUntil = in.readLong();
         page.due = in.readLong();
         for (int left = in.readInt(); left > 0; left--) {
-            page.add(new Session(in.readLong(), in.readLong(), aggregates.read(in), in.readLong()));
+            page.add(new Session(in.readLong(), in.readLong(), totals.get(), in.readLong()));
         }
         page.held.read(in);
         return page;

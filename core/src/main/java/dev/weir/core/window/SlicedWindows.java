@@ -236,7 +236,7 @@ public final class SlicedWindows implements Serializable {
     }
 
     public Page read(BytesIn in) {
-        return Slices.read(in, aggregates);
+        return Slices.read(in, () -> aggregates.read(in));
     }
 
     /** The page's windows that have yet to leave, and those that can still be revised. */

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
@@ -193,13 +194,13 @@ final class Slices implements Page {
                 });
     }
 
-    static Slices read(BytesIn in, Aggregates aggregates) {
+    static Slices read(BytesIn in, Supplier<Accumulator[]> totals) {
         Slices page = new Slices();
         page.next = in.readLong();
         page.due = in.readLong();
         for (int left = in.readInt(); left > 0; left--) {
             long first = in.readLong();
-            page.insert(page.size(), new Slice(first, first + in.readLong(), aggregates.read(in)));
+            page.insert(page.size(), new Slice(first, first + in.readLong(), totals.get()));
         }
         int sent = in.readInt();
         if (sent < 0) {

@@ -1,6 +1,7 @@
 package dev.weir.core.window;
 
 import dev.weir.core.aggregate.Aggregates;
+import dev.weir.core.aggregate.Heir;
 import dev.weir.core.aggregate.SpilledSet;
 import dev.weir.core.row.BytesIn;
 import dev.weir.core.row.Key;
@@ -20,7 +21,7 @@ import java.util.function.Consumer;
  * <p>For [10:00, 10:05) with a lateness of 2 min: a row stamped 10:04:59.999 is in the first
  * result, one stamped 10:05 sends an update, and one stamped 10:07 is late.
  */
-public final class WindowRule implements Rule<WindowInput> {
+public final class WindowRule implements Rule<WindowInput>, Heir {
 
     private static final long serialVersionUID = 1L;
 
@@ -99,6 +100,16 @@ public final class WindowRule implements Rule<WindowInput> {
     @Override
     public Page read(long id, BytesIn in) {
         return id < Page.FIRST_PART ? windows.read(in) : SpilledSet.readBucket(in);
+    }
+
+    @Override
+    public Aggregates aggregates() {
+        return results.aggregates();
+    }
+
+    @Override
+    public Page inherit(Aggregates former, long id, BytesIn in, List<Consumer<KeyContext>> toFree) {
+        return Slices.read(in, () -> aggregates().inherit(former, in, toFree));
     }
 
     @Override

@@ -94,7 +94,7 @@ public final class Compiler {
                 for (LogicalType timestamp :
                         List.of(new LocalZonedTimestampType(3), new TimestampType(3))) {
                     try {
-                        return generate(label, form, integer, timestamp);
+                        return generate(label, text, form, integer, timestamp);
                     } catch (RuntimeException e) {
                         failure = failure == null ? e : failure;
                     }
@@ -104,7 +104,8 @@ public final class Compiler {
         throw explain(requireNonNull(failure));
     }
 
-    private Expression generate(String label, String text, Type integer, LogicalType timestamp)
+    private Expression generate(
+            String label, String written, String text, Type integer, LogicalType timestamp)
             throws BadValue {
         int[] columns =
                 IntStream.range(0, schema.size())
@@ -133,7 +134,13 @@ public final class Compiler {
         DataType returned =
                 result.element() != null ? SqlTypes.toSql(result) : DataTypes.of(logical);
         Expression expression =
-                new Expression(label, planner.evaluator(sql, returned), columns, arguments, result);
+                new Expression(
+                        label,
+                        written,
+                        planner.evaluator(sql, returned),
+                        columns,
+                        arguments,
+                        result);
         // Code that does not compile is a mistake in the job file, and not a failure of the job.
         expression.open(vocabulary.loader(), vocabulary.zone());
         return expression;

@@ -15,11 +15,13 @@ import org.jspecify.annotations.Nullable;
 /**
  * A checked expression, as code that Flink generated.
  *
+ * @param text as its user wrote it
  * @param columns the row's columns that it takes
  * @param arguments the types that they are given as
  */
 public record Expression(
         String label,
+        String text,
         SpecializedFunction.ExpressionEvaluator evaluator,
         int[] columns,
         List<Type> arguments,

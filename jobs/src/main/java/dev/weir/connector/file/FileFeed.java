@@ -7,6 +7,7 @@ import dev.weir.core.row.Positions;
 import dev.weir.core.text.BadValue;
 import dev.weir.core.text.FormatHints;
 import dev.weir.format.Layout;
+import dev.weir.format.RecordReader;
 import dev.weir.jobfile.Value;
 import java.io.IOException;
 import java.io.Serializable;
@@ -158,6 +159,24 @@ public record FileFeed(List<Part> parts, List<Integer> order, Decoding decoding)
         IntStream.range(0, partitions.length)
                 .forEach(turn -> partitions[order.get(turn)] = first + turn);
         return partitions;
+    }
+
+    /** Every record of each file, in the order of reading. For files that fit in the heap. */
+    public List<List<Event>> records(Layout layout, Reading reading) throws IOException, BadValue {
+        int[] partitions = partitionsOfParts();
+        List<List<Event>> files = new ArrayList<>();
+        for (int part : order) {
+            try (RecordReader reader =
+                    decoding.open(parts.get(part).file, layout, partitions[part], reading)) {
+                reader.hints().fallBackOn(decoding.hints());
+                List<Event> records = new ArrayList<>();
+                for (Event record = reader.next(); record != null; record = reader.next()) {
+                    records.add(record);
+                }
+                files.add(records);
+            }
+        }
+        return files;
     }
 
     @Override

@@ -43,7 +43,7 @@ public record JdbcDestination(SqlTable table) implements Destination {
 
     @Override
     public void probe(Writing writing, boolean resuming) throws BadValue {
-        Statements statements = new Statements(table, writing.output());
+        Statements statements = new Statements(table, writing.output(), writing.edited());
         try (Connection connection = table.dataSource().getConnection()) {
             // Everything is tried, and nothing is committed.
             connection.setAutoCommit(false);
@@ -96,7 +96,8 @@ public record JdbcDestination(SqlTable table) implements Destination {
 
     @Override
     public Delivery delivery(Writing writing) {
-        return new Upserts(new Statements(table, writing.output()), writing.zone());
+        return new Upserts(
+                new Statements(table, writing.output(), writing.edited()), writing.zone());
     }
 
     /** The delivery writes the rows, since only it can tell the ledger of one that is refused. */

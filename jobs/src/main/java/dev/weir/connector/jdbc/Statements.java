@@ -2,6 +2,7 @@ package dev.weir.connector.jdbc;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.weir.core.row.Column;
 import dev.weir.core.row.Schema;
 import dev.weir.core.row.Type;
 import dev.weir.format.OutputSchema;
@@ -12,7 +13,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The SQL that keeps a table equal to an output's standing rows. */
-record Statements(SqlTable table, OutputSchema output) implements Serializable {
+record Statements(SqlTable table, OutputSchema output, boolean grows) implements Serializable {
 
     boolean hasIdColumn() {
         return output.keySchema().names().equals(List.of(OutputSchema.ID));
@@ -39,6 +40,15 @@ record Statements(SqlTable table, OutputSchema output) implements Serializable {
                 + ", UNIQUE NULLS NOT DISTINCT ("
                 + names(output.keySchema())
                 + "))";
+    }
+
+    String add(Column column) {
+        return "ALTER TABLE "
+                + table.quotedName()
+                + " ADD COLUMN "
+                + SqlTable.quote(column.name())
+                + " "
+                + sqlType(column.type());
     }
 
     String upsert() {

@@ -1,6 +1,7 @@
 package dev.weir.connector.jdbc;
 
 import dev.weir.core.row.Change;
+import dev.weir.core.row.Column;
 import dev.weir.core.row.Event;
 import dev.weir.core.row.Key;
 import dev.weir.core.row.Schema;
@@ -19,6 +20,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -90,6 +92,30 @@ final class UpsertWriter implements Delivery.Session {
             try (ResultSet found = find.executeQuery()) {
                 if (!found.next()) {
                     create.execute();
+                } else if (statements.grows()) {
+                    addMissingColumns(connection, statements);
+                }
+            }
+        }
+    }
+
+    /** Only to a table of Weir's own, which is known by its constraint. */
+    private static void addMissingColumns(Connection connection, Statements statements)
+            throws SQLException {
+        try (PreparedStatement own =
+                        connection.prepareStatement(
+                                "SELECT 1 FROM pg_index WHERE indrelid = to_regclass(?) AND pg_get_indexdef(indexrelid) LIKE '%NULLS NOT DISTINCT%'");
+                Statement alter = connection.createStatement()) {
+            own.setString(1, statements.table().quotedName());
+            try (ResultSet found = own.executeQuery()) {
+                if (!found.next()) {
+                    return;
+                }
+            }
+            Set<String> present = statements.table().types(connection).keySet();
+            for (Column column : statements.columns().columns()) {
+                if (!present.contains(column.name())) {
+                    alter.execute(statements.add(column));
                 }
             }
         }

@@ -66,7 +66,8 @@ public final class Ledger extends AbstractStreamOperator<Event>
     @Override
     public void initializeState(StateInitializationContext context) throws Exception {
         // Flink is told to drop state that no operator claims, which may be all of it.
-        if (!signature.guard(context.getOperatorStateStore()) && resumes) {
+        StateSignature before = signature.guard(context.getOperatorStateStore());
+        if (before == null && resumes) {
             throw new StateSignature.Changed(
                     "the savepoint holds no state of a Weir job, so the job would start empty. Name the right one, or start without any");
         }
@@ -81,6 +82,12 @@ public final class Ledger extends AbstractStreamOperator<Event>
             if (row[2] instanceof String example) {
                 examples.put(name, example);
             }
+        }
+        if (before != null) {
+            signature
+                    .edits()
+                    .between(before.settings(), signature.settings())
+                    .forEach(edit -> observer.get().onWarning(edit.text()));
         }
     }
 

@@ -1,6 +1,7 @@
 package dev.weir.runtime.ledger;
 
 import dev.weir.core.row.Event;
+import dev.weir.format.OutputSchema;
 import java.io.Serializable;
 import java.util.Map;
 import java.util.UUID;
@@ -40,6 +41,11 @@ public interface Observer {
 
     /** A row of an output that goes to the terminal. */
     default void onRow(String output, @Nullable Object[] row) {}
+
+    /** The same, for one that needs its key too. */
+    default void onOutput(String output, OutputSchema schema, Event row) {
+        onRow(output, schema.valuesOf(row));
+    }
 
     /** Finds an observer from inside an operator. In another JVM it finds one that does nothing. */
     record Handle(String id) implements Serializable, AutoCloseable {

@@ -140,14 +140,20 @@ public record Summary(ChartOfAccounts chart, Map<String, Long> counts, Map<Strin
                     input.getValue().names().stream()
                             .filter(column -> !counts.containsKey(seen(input.getKey(), column)))
                             .toList();
-            if (!empty.isEmpty()
-                    && get(input.getKey(), Figure.READ) > get(input.getKey(), Figure.REJECTED)) {
+            long rejected = get(input.getKey(), Figure.REJECTED);
+            if (!empty.isEmpty() && get(input.getKey(), Figure.READ) > rejected) {
                 warnings.add(
                         "no record of "
                                 + input.getKey()
+                                + (rejected == 0
+                                        ? ""
+                                        : ", apart from the " + rejected + " that were rejected,")
                                 + " had a value for '"
                                 + String.join("', '", empty)
-                                + "'; check the spelling and case, or the from: path");
+                                + "'"
+                                + (rejected == 0
+                                        ? "; check the spelling and case, or the from: path"
+                                        : ""));
             }
         }
         return warnings;

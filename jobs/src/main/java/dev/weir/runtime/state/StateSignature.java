@@ -1,5 +1,7 @@
 package dev.weir.runtime.state;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.weir.wire.Codec;
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -7,7 +9,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.regex.Pattern;
 import org.apache.flink.api.common.state.ListState;
 import org.apache.flink.api.common.state.ListStateDescriptor;
 import org.apache.flink.api.common.state.OperatorStateStore;
@@ -21,7 +22,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param outline the job file without its connections, from which {@code weir state} reads pages
  */
-public record StateSignature(Map<String, String> settings, String outline) implements Serializable {
+public record StateSignature(Map<String, String> settings, String outline, Edits edits)
+        implements Serializable {
 
     public static final String STATE = "meaning";
 
@@ -38,60 +40,47 @@ public record StateSignature(Map<String, String> settings, String outline) imple
     public StateSignature with(String name, String value) {
         Map<String, String> more = new TreeMap<>(settings);
         more.put(name, value);
-        return new StateSignature(more, outline);
+        return new StateSignature(more, outline, edits);
     }
 
     /**
-     * Compares with the restored settings, stores these, and says whether any were restored. A row
-     * is the outline, then pairs.
+     * Compares with the restored settings, stores these, and gives those; null if there were none.
      */
-    public boolean guard(OperatorStateStore store) throws Exception {
-        ListState<@Nullable Object[]> state =
-                store.getListState(new ListStateDescriptor<>(STATE, Codec.ROW.info()));
-        boolean restored = false;
+    public @Nullable StateSignature guard(OperatorStateStore store) throws Exception {
+        return guard(store.getListState(new ListStateDescriptor<>(STATE, Codec.ROW.info())), true);
+    }
+
+    /** The same through a copy that reaches every subtask, also one that a rescaling has added. */
+    @Nullable StateSignature guardAll(OperatorStateStore store, boolean firstSubtask)
+            throws Exception {
+        return guard(
+                store.getUnionListState(
+                        new ListStateDescriptor<>("meaning for all", Codec.ROW.info())),
+                firstSubtask);
+    }
+
+    private @Nullable StateSignature guard(ListState<@Nullable Object[]> state, boolean stores)
+            throws Exception {
+        StateSignature before = null;
         for (@Nullable Object[] row : state.get()) {
-            restored = true;
-            Map<String, String> before = new TreeMap<>();
-            for (int i = 1; i < row.length; i += 2) {
-                before.put((String) row[i], (String) row[i + 1]);
+            before = ofRow(row);
+            String refusal = edits.refusal(edits.between(before.settings, settings));
+            if (refusal != null) {
+                throw new Changed(refusal);
             }
-            compare(before);
         }
         List<Object> row = new ArrayList<>(List.of(outline));
         settings.forEach((name, value) -> Collections.addAll(row, name, value));
-        state.update(Collections.singletonList(row.toArray()));
-        return restored;
+        state.update(stores ? Collections.singletonList(row.toArray()) : List.of());
+        return before;
     }
 
-    /** A step or input that is new has no state yet, so only what was there is compared. */
-    private void compare(Map<String, String> before) {
-        List<String> changes = new ArrayList<>();
-        before.forEach(
-                (name, was) -> {
-                    String now = settings.get(name);
-                    if (!was.equals(now) && (now == null || !onlyGainsPlaces(was, now))) {
-                        changes.add(
-                                name
-                                        + " was "
-                                        + was
-                                        + (now == null ? " and is gone" : " and is now " + now));
-                    }
-                });
-        if (!changes.isEmpty()) {
-            throw new Changed(
-                    "the stored state does not fit the job file: "
-                            + String.join("; ", changes)
-                            + ". Undo the edit, or start without the old state");
+    /** A stored row is the outline, then pairs. */
+    public static StateSignature ofRow(@Nullable Object[] row) {
+        Map<String, String> settings = new TreeMap<>();
+        for (int i = 1; i < row.length; i += 2) {
+            settings.put((String) row[i], (String) row[i + 1]);
         }
-    }
-
-    /**
-     * Stored decimals stay right where their column gets more decimal places, as a wide product
-     * that 0.1.0 cut to six does.
-     */
-    private static boolean onlyGainsPlaces(String was, String now) {
-        return now.matches(
-                Pattern.quote(was)
-                        .replace("DECIMAL(38,6)", "\\EDECIMAL\\(38,([6-9]|\\d\\d)\\)\\Q"));
+        return new StateSignature(settings, (String) requireNonNull(row[0]), Edits.NONE);
     }
 }

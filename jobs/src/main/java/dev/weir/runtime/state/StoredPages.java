@@ -6,7 +6,10 @@ import dev.weir.core.row.Key;
 import dev.weir.core.row.Time;
 import dev.weir.core.rule.Page;
 import dev.weir.core.rule.Rule;
+import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.StreamSupport;
 import org.apache.flink.api.common.state.MapState;
 import org.apache.flink.api.common.state.MapStateDescriptor;
 import org.apache.flink.api.common.typeutils.base.LongSerializer;
@@ -72,6 +75,10 @@ public final class StoredPages {
     }
 
     public static Stored decode(Rule<?> rule, long id, byte[] bytes) {
+        return decode(bytes, in -> rule.read(id, in));
+    }
+
+    private static Stored decode(byte[] bytes, Function<BytesIn, Page> reader) {
         BytesIn in = new BytesIn(bytes);
         int version = in.readInt();
         if (version != VERSION) {
@@ -79,14 +86,29 @@ public final class StoredPages {
                     "The state is from a newer Weir (page format " + version + ")");
         }
         long timer = Time.END - in.readLong();
-        return new Stored(rule.read(id, in), timer);
+        return new Stored(reader.apply(in), timer);
+    }
+
+    List<Long> idsBelow(Key key, long limit) {
+        selectKey.accept(key);
+        try {
+            return StreamSupport.stream(state.keys().spliterator(), false)
+                    .filter(id -> id < limit)
+                    .toList();
+        } catch (Exception e) {
+            throw new FlinkRuntimeException("Could not read state", e);
+        }
     }
 
     @Nullable Stored load(Key key, long id) {
+        return load(key, id, in -> rule.read(id, in));
+    }
+
+    @Nullable Stored load(Key key, long id, Function<BytesIn, Page> reader) {
         selectKey.accept(key);
         try {
             byte[] bytes = state.get(id);
-            return bytes == null ? null : decode(rule, id, bytes);
+            return bytes == null ? null : decode(bytes, reader);
         } catch (Exception e) {
             throw new FlinkRuntimeException("Could not read state", e);
         }

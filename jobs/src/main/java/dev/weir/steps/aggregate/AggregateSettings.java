@@ -43,7 +43,7 @@ public record AggregateSettings(
         }
 
         return new AggregateSettings(
-                new Aggregates(aggregates, rows.timing().timed()),
+                new Aggregates(aggregates, rows.timing().timed(), columns.schema()),
                 columns.schema(),
                 columns.function(),
                 aggregates.stream()

@@ -1,5 +1,7 @@
 package dev.weir.steps.expression;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.weir.core.row.Column;
 import dev.weir.core.row.Schema;
 import dev.weir.core.row.Type;
@@ -168,6 +170,22 @@ public record ExpressionStep(String name, StreamType type, RowFunction function)
     @Override
     public List<String> review() {
         return List.of(
+                (function.filters()
+                                ? ""
+                                : "Gives "
+                                        + String.join(", ", type.schema().names())
+                                        + (function.expressions().isEmpty() ? "." : ", with "))
+                        + function.expressions().stream()
+                                .map(
+                                        expression ->
+                                                (function.filters()
+                                                                ? ""
+                                                                : expression.label() + " = ")
+                                                        + expression
+                                                                .text()
+                                                                .strip()
+                                                                .replaceAll("\\s+", " "))
+                                .collect(joining("; ")),
                 (function.filters()
                                 ? "Rows that do not meet the condition are counted as filtered. "
                                 : "")

@@ -3,6 +3,7 @@ package dev.weir.tools.advise;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.compose.Translators;
+import dev.weir.connector.Destination;
 import dev.weir.connector.Input;
 import dev.weir.connector.kafka.KafkaFeed;
 import dev.weir.core.row.Event;
@@ -18,6 +19,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -126,6 +128,13 @@ public final class Advisor implements Observer {
     /** The job with taps in it, and without its outputs and the steps that derive rows. */
     public Pipeline replay() {
         return replay.of(plan);
+    }
+
+    /** The whole job, whose rows go nowhere. */
+    public Pipeline unwritten() {
+        return plan.withDestinations(
+                plan.outputs().stream()
+                        .collect(Collectors.toMap(name -> name, name -> Destination.DISCARD)));
     }
 
     @Override

@@ -72,6 +72,9 @@ final class StepAdvice {
     void report(Map<String, Object> report) {
         if (waits != null) {
             waits.report(report);
+            if (statedWait != Time.FOREVER) {
+                report.put("current_wait_ms", statedWait);
+            }
         }
         if (bounds != null) {
             report.put(

@@ -1,7 +1,5 @@
 package dev.weir.tools.state;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.weir.compose.Uids;
 import dev.weir.core.row.Key;
 import dev.weir.core.row.Schema;
@@ -54,15 +52,19 @@ public final class StoredJob {
         this.options = options;
     }
 
-    /** Gives a row of {@link #COLUMNS} for each thing stored for a key, or for all keys. */
-    public void read(@Nullable String key, Consumer<@Nullable Object[]> out) throws Exception {
-        List<@Nullable Object[]> signature =
+    public StateSignature signature() throws Exception {
+        return StateSignature.ofRow(
                 open().readListState(
                                 OperatorIdentifier.forUid(Uids.LEDGER),
                                 StateSignature.STATE,
                                 Codec.ROW.info())
-                        .executeAndCollect(1);
-        Pipeline plan = Steps.PARSER.ofOutline((String) requireNonNull(signature.get(0)[0]));
+                        .executeAndCollect(1)
+                        .get(0));
+    }
+
+    /** Gives a row of {@link #COLUMNS} for each thing stored for a key, or for all keys. */
+    public void read(@Nullable String key, Consumer<@Nullable Object[]> out) throws Exception {
+        Pipeline plan = Steps.PARSER.ofOutline(signature().outline());
         for (Node node : plan.nodes()) {
             Rule<?> rule = node.step().rule();
             // A lookup in a database has no pages, and an outline does not say where its table is.

@@ -6,6 +6,7 @@ import dev.weir.testing.Run;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.spi.ToolProvider;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -86,5 +87,52 @@ class ExpressionTest {
                         "job.yaml:8: now: it uses the clock",
                         "job.yaml:9: ",
                         "job.yaml:10: where: '2026-01-32' is not a TIMESTAMP");
+    }
+
+    @Test
+    void aUsersFunctionComesFromItsJarAndMustBeDeterministic() throws Exception {
+        String source =
+                "public class %s extends org.apache.flink.table.functions.ScalarFunction { public Integer eval(String s) { return 2 * Integer.parseInt(s); } public boolean isDeterministic() { return %s; } }";
+        Path classes = Files.createDirectory(scratch.resolve("classes"));
+        ToolProvider.findFirst("javac")
+                .orElseThrow()
+                .run(
+                        System.out,
+                        System.err,
+                        "-proc:none",
+                        "-d",
+                        classes.toString(),
+                        Files.writeString(
+                                        scratch.resolve("Twice.java"),
+                                        source.formatted("Twice", true))
+                                .toString(),
+                        Files.writeString(
+                                        scratch.resolve("Moody.java"),
+                                        source.formatted("Moody", false))
+                                .toString());
+        ToolProvider.findFirst("jar")
+                .orElseThrow()
+                .run(
+                        System.out,
+                        System.err,
+                        "cf",
+                        scratch.resolve("mine.jar").toString(),
+                        "-C",
+                        classes.toString(),
+                        ".");
+        String job =
+                "functions: {twice: {class: Twice, jar: mine.jar}}\n"
+                        + INPUT
+                        + "- running: {ttl: forever, aggregates: {total: sum(twice(text))}}";
+
+        Run run = Run.yaml(job, scratch);
+
+        assertThat(run.results("total")).last().isEqualTo("56");
+        assertThat(run.lines("rejected"))
+                .singleElement()
+                .asString()
+                .contains("rows.csv:4", "seven");
+        assertThat(Run.yaml(job.replace("Twice", "Moody"), scratch).err())
+                .contains("job.yaml:1", "Moody is not deterministic");
     }
 }

@@ -107,7 +107,7 @@ class CatalogTest {
             SELECT * FROM WEIR_TUMBLE(input => TABLE windows, time_column => DESCRIPTOR(t), size => INTERVAL '1' MINUTE, aggregates => 'SUM(n) AS total', uid => 'b');"""));
         // Which of the two depends on whether a watermark overtakes a row.
         if (run.status() == 0) {
-            assertThat(run.out().lines().filter(row -> row.contains("insert"))).hasSize(2);
+            assertThat(run.out().lines().filter(row -> row.contains("insert"))).hasSize(3);
         } else {
             assertThat(run.err()).contains("is no time attribute");
         }

@@ -1,0 +1,67 @@
+package dev.weir.tools.test;
+
+import dev.weir.format.Unicode;
+import dev.weir.jobfile.JobFile;
+import dev.weir.jobfile.JobFileException;
+import dev.weir.jobfile.Value;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Finds and reads test files. */
+public final class TestFile {
+    private static final List<String> KEYS = List.of("job", "cases");
+    private static final Pattern CASES = Pattern.compile("(?m)^cases *:");
+
+    private TestFile() {}
+
+    /** The file itself, or those in a folder and below it that have {@code cases}. */
+    public static List<Path> find(Path place) throws IOException {
+        if (!Files.isDirectory(place)) {
+            return List.of(place);
+        }
+        List<Path> found = new ArrayList<>();
+        try (Stream<Path> files = Files.walk(place)) {
+            for (Path file :
+                    files.filter(
+                                    file ->
+                                            file.toString().matches("(?s).*\\.ya?ml")
+                                                    && Files.isRegularFile(file))
+                            .sorted()
+                            .toList()) {
+                if (file.toString().matches("(?s).*\\.test\\.ya?ml")
+                        || (Files.size(file) <= JobFile.MAX_BYTES
+                                && CASES.matcher(Unicode.text(Files.readAllBytes(file))).find())) {
+                    found.add(file);
+                }
+            }
+        }
+        if (found.isEmpty()) {
+            throw new JobFileException(
+                    place + ": there is no test here; one is a YAML file with job and cases");
+        }
+        return found;
+    }
+
+    /** Checks each case against its job. Their rows are written under {@code scratch}. */
+    public static List<Case> read(Path file, Path scratch) throws IOException {
+        Value root = JobFile.read(file, System.getenv(), Map.of()).allow(KEYS);
+        Value job = root.require("job", "name the job file, relative to this one");
+        Value listed = root.require("cases", "list some, each with a name, inputs and expect");
+        if (listed.items().isEmpty()) {
+            listed.fail("list at least one");
+        }
+        Path jobFile = file.resolveSibling(job.text("")).normalize();
+        root.problems().throwIfAny();
+        List<Case> cases = new ArrayList<>();
+        for (Value item : listed.items()) {
+            cases.add(Case.parse(item, file, jobFile, Files.createTempDirectory(scratch, "case")));
+        }
+        return cases;
+    }
+}
