@@ -41,6 +41,10 @@ import org.junit.jupiter.api.io.TempDir;
 class ChaosIT {
 
     private static final int KILLS = Integer.getInteger("weir.kills", 1);
+
+    /** The kills between two rescalings, with one of each other mishap among them. */
+    private static final int ROUND = Math.max(10, KILLS / 4);
+
     private static final long EPOCH = Instant.parse("2026-01-22T00:00:00Z").toEpochMilli();
 
     /** The columns that are compared. The first {@code keyColumns} are a table's key. */
@@ -110,7 +114,7 @@ class ChaosIT {
             writeJobFile(job);
         }
         ScheduledExecutorService feeder = Executors.newSingleThreadScheduledExecutor();
-        try (Cluster cluster = new Cluster(scratch);
+        try (Cluster cluster = start();
                 KafkaProducer<String, String> producer = broker.producer(Map.of())) {
             submitAll(cluster, 2, false);
             feeder.scheduleWithFixedDelay(() -> feed(producer), 0, 200, TimeUnit.MILLISECONDS);
@@ -118,22 +122,23 @@ class ChaosIT {
                 awaitCheckpoints(cluster);
                 cluster.killTaskManager();
                 System.out.println("kill " + kill);
-                if (kill % 10 == 1) {
+                if (kill % ROUND == 1) {
                     awaitCheckpoints(cluster);
                     broker.restart();
                 }
-                if (kill % 10 == 4) {
+                if (kill % ROUND == 4) {
                     awaitCheckpoints(cluster);
                     postgres.stop();
                     postgres.start();
                 }
-                if (kill % 10 == 7) {
+                if (kill % ROUND == 7) {
                     awaitCheckpoints(cluster);
                     cluster.pauseTaskManager();
                 }
-                if (kill % 10 == 0 && kill < KILLS) {
+                if (kill % ROUND == 0 && kill < KILLS) {
                     awaitCheckpoints(cluster);
-                    submitAll(cluster, kill % 20 == 10 ? 3 : 1, kill % 20 == 10);
+                    int parallelism = List.of(2, 3, 1).get(kill / ROUND % 3);
+                    submitAll(cluster, parallelism, parallelism == 3);
                 }
             }
             awaitCheckpoints(cluster);
@@ -164,6 +169,15 @@ class ChaosIT {
         } finally {
             feeder.shutdownNow();
         }
+    }
+
+    /**
+     * From lib/, a new TaskManager loads the jar once for all jobs, which saves a soak much time.
+     */
+    private Cluster start() throws IOException {
+        return KILLS < ROUND
+                ? new Cluster(scratch)
+                : new Cluster(scratch, "parent-first", Cluster.JOBS_JAR);
     }
 
     private void writeJobFile(Job job) throws Exception {

@@ -45,6 +45,10 @@ final class Cluster implements AutoCloseable {
 
     /** Nothing of Weir is on the classpath, except the jars of {@code lib}. */
     Cluster(Path folder, Path... lib) throws IOException {
+        this(folder, "child-first", lib);
+    }
+
+    Cluster(Path folder, String resolveOrder, Path... lib) throws IOException {
         this.folder = folder;
         this.classpath =
                 Stream.concat(Stream.of(FLINK), Arrays.stream(lib).map(Path::toString))
@@ -68,12 +72,14 @@ final class Cluster implements AutoCloseable {
                 restart-strategy: {type: fixed-delay, fixed-delay.attempts: 10000, fixed-delay.delay: 1 s}
                 execution.checkpointing: {interval: 1 s, dir: '%s', savepoint-dir: '%3$s'}
                 io.tmp.dirs: '%s'
+                classloader.resolve-order: %s
                 """
                         .formatted(
                                 Processes.freePort(),
                                 restPort,
                                 folder.resolve("state").toUri(),
-                                folder));
+                                folder,
+                                resolveOrder));
         jobManager =
                 daemon(
                         "jobmanager",

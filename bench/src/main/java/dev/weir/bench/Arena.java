@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 final class Arena {
 
     /** The warm-up's share of the events. */
-    private static final int WARM_UP_DIVISOR = 8;
+    static final int WARM_UP_DIVISOR = 8;
 
     private static final Path HOME = Path.of(System.getProperty("bench.home"));
 
@@ -145,10 +145,14 @@ final class Arena {
                     value.startsWith("\"")
                             ? Instant.parse(value.substring(1, value.length() - 1))
                             : new BigDecimal(value).stripTrailingZeros();
-            hash = (hash + parsed.hashCode()) * 0x9E3779B97F4A7C15L;
-            hash ^= hash >>> 29;
+            hash = mix(hash, parsed.hashCode());
         }
         return hash;
+    }
+
+    static long mix(long hash, int next) {
+        long mixed = (hash + next) * 0x9E3779B97F4A7C15L;
+        return mixed ^ (mixed >>> 29);
     }
 
     void clear() throws IOException {

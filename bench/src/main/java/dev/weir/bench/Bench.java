@@ -5,15 +5,19 @@ import static java.util.Objects.requireNonNull;
 import dev.weir.core.text.Names;
 import dev.weir.format.json.JsonRows;
 import dev.weir.testkit.Processes;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.concurrent.Callable;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -28,12 +32,15 @@ import picocli.CommandLine.Parameters;
         description = "Measures Weir beside hand-written jobs. Run nothing else meanwhile.")
 public final class Bench implements Callable<Integer> {
 
-    private static final List<String> EXTRAS = List.of("latency", "recovery", "scale", "big-state");
+    private static final List<String> NEXMARK =
+            IntStream.range(0, Nexmark.QUERIES).mapToObj(number -> "nexmark-q" + number).toList();
+    private static final List<String> EXTRAS =
+            List.of("nexmark", "latency", "recovery", "scale", "big-state");
 
     @Parameters(
             paramLabel = "WORKLOAD",
             description =
-                    "What to run; by default, every workload. Also: latency, recovery, scale, big-state.")
+                    "What to run; by default, every workload. Also: nexmark, nexmark-qN, latency, recovery, scale, big-state.")
     private List<String> chosen = new ArrayList<>();
 
     @Option(
@@ -49,6 +56,9 @@ public final class Bench implements Callable<Integer> {
 
     @Option(names = "--only", split = ",", description = "Only these contenders, for profiling.")
     private List<String> only = new ArrayList<>();
+
+    @Option(names = "--events", description = "Of Nexmark (default 1000000).")
+    private int nexmarkEvents = 1_000_000;
 
     private final Map<String, Map<String, Long>> perCpuSecond = new LinkedHashMap<>();
     private final Map<String, Long> weirPerSecond = new HashMap<>();
@@ -69,14 +79,17 @@ public final class Bench implements Callable<Integer> {
         List<String> races = Workload.ALL.stream().map(Workload::name).toList();
         List<String> names = Stream.concat(races.stream(), EXTRAS.stream()).toList();
         for (String name : chosen) {
-            if (!names.contains(name)) {
+            if (!names.contains(name) && !NEXMARK.contains(name)) {
                 System.err.println(Names.unknown("workload", name, names));
                 return 2;
             }
         }
         Path folder = Files.createTempDirectory("weir-bench");
         try {
-            for (String name : chosen.isEmpty() ? races : chosen) {
+            for (String name :
+                    chosen.isEmpty()
+                            ? races
+                            : chosen.stream().filter(one -> !one.startsWith("nexmark")).toList()) {
                 switch (name) {
                     case "latency" -> Latency.measure(folder, peakOnKafka(folder) / 2);
                     case "scale" -> Limits.scale(folder);
@@ -85,10 +98,52 @@ public final class Bench implements Callable<Integer> {
                     default -> race(Workload.named(name), folder);
                 }
             }
+            List<String> queries =
+                    NEXMARK.stream()
+                            .filter(query -> chosen.contains("nexmark") || chosen.contains(query))
+                            .toList();
+            return queries.isEmpty() || nexmark(queries, folder) ? 0 : 1;
         } finally {
             Processes.deleteTree(folder);
         }
-        return 0;
+    }
+
+    /** False if a query failed, or its answers differed. */
+    private boolean nexmark(List<String> queries, Path folder) throws Exception {
+        try (Nexmark nexmark = new Nexmark(nexmarkEvents, folder)) {
+            for (String query : queries) {
+                Map<String, List<Measurement>> runs = new TreeMap<>(Comparator.reverseOrder());
+                try {
+                    for (int round = 0; round < rounds; round++) {
+                        nexmark.race(
+                                        NEXMARK.indexOf(query),
+                                        peer -> only.isEmpty() || only.contains(peer))
+                                .forEach(
+                                        (contender, run) ->
+                                                runs.computeIfAbsent(
+                                                                contender,
+                                                                unused -> new ArrayList<>())
+                                                        .add(run));
+                    }
+                    report(query, nexmarkEvents, runs);
+                } catch (IllegalStateException e) {
+                    System.err.println(e.getMessage());
+                }
+            }
+        }
+        for (String peer : List.of("sql-tuned", "sql-heap")) {
+            queries.stream()
+                    .map(perCpuSecond::get)
+                    .filter(rates -> rates != null && rates.containsKey(peer))
+                    .mapToDouble(rates -> Math.log(rates.get("weir")) - Math.log(rates.get(peer)))
+                    .average()
+                    .ifPresent(
+                            mean ->
+                                    say(
+                                            "Nexmark's geometric mean: Weir is %.2fx %s",
+                                            Math.exp(mean), peer));
+        }
+        return perCpuSecond.keySet().containsAll(queries);
     }
 
     private long peakOnKafka(Path folder) throws Exception {
@@ -113,25 +168,30 @@ public final class Bench implements Callable<Integer> {
             }
         }
         arena.clear();
+        report(workload.name(), workload.events(), runs);
+    }
+
+    private void report(String name, int events, Map<String, List<Measurement>> runs)
+            throws IOException {
         double weirCpu =
                 Measurement.median(requireNonNull(runs.get("weir")), Measurement::cpuSeconds);
-        say("%s: %,d events, equal checksums", workload.name(), workload.events());
+        say("%s: %,d events, equal checksums", name, events);
         runs.forEach(
                 (contender, measured) -> {
                     double cpu = Measurement.median(measured, Measurement::cpuSeconds);
                     long perSecond =
                             Math.round(
-                                    workload.events()
+                                    events
                                             / Measurement.median(
                                                     measured, Measurement::wallSeconds));
                     perCpuSecond
-                            .computeIfAbsent(workload.name(), unused -> new LinkedHashMap<>())
-                            .put(contender, Math.round(workload.events() / cpu));
-                    weirPerSecond.putIfAbsent(workload.name(), perSecond);
+                            .computeIfAbsent(name, unused -> new LinkedHashMap<>())
+                            .put(contender, Math.round(events / cpu));
+                    weirPerSecond.putIfAbsent(name, perSecond);
                     say(
                             "  %-17s %,10.0f /CPU-s %,10d /s   Weir is %5.2fx   %3.0f checkpoints of %6.2f MB in %4.0f ms   CPU-s %s",
                             contender,
-                            workload.events() / cpu,
+                            events / cpu,
                             perSecond,
                             cpu / weirCpu,
                             Measurement.median(measured, Measurement::checkpoints),

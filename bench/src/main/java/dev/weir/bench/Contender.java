@@ -1,5 +1,6 @@
 package dev.weir.bench;
 
+import java.io.IOException;
 import java.lang.management.CompilationMXBean;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
@@ -7,6 +8,8 @@ import java.nio.file.Path;
 
 /** The main class of a measured JVM: runs a warm-up, then the task that counts. */
 public final class Contender {
+
+    static final String PEAK_MEMORY = "VmHWM";
 
     private Contender() {}
 
@@ -24,14 +27,18 @@ public final class Contender {
             awaitCompiler();
             run(args[0], task);
         }
-        Files.readAllLines(Path.of("/proc/self/status")).stream()
-                .filter(line -> line.startsWith("VmHWM"))
-                .forEach(System.out::println);
+        printPeakMemory();
         System.exit(0);
     }
 
+    static void printPeakMemory() throws IOException {
+        Files.readAllLines(Path.of("/proc/self/status")).stream()
+                .filter(line -> line.startsWith(PEAK_MEMORY))
+                .forEach(System.out::println);
+    }
+
     /** On two busy cores, the compiler is still working off the warm-up when that ends. */
-    private static void awaitCompiler() throws InterruptedException {
+    static void awaitCompiler() throws InterruptedException {
         CompilationMXBean compiler = ManagementFactory.getCompilationMXBean();
         for (long before = -1; before != compiler.getTotalCompilationTime(); Thread.sleep(300)) {
             before = compiler.getTotalCompilationTime();
@@ -45,6 +52,7 @@ public final class Contender {
             case "datastream" -> DataStreamPeer.run(task, false);
             case "datastream-tuned" -> DataStreamPeer.run(task, true);
             case "sql-tuned" -> SqlPeer.run(task, false);
+            case "duckdb" -> DuckDbPeer.run(task);
             case "kafka-streams" -> StreamsPeer.run(task);
             default -> throw new IllegalArgumentException(name);
         }

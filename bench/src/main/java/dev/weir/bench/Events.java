@@ -1,17 +1,22 @@
 package dev.weir.bench;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.weir.core.row.Schema;
+import dev.weir.core.row.Type;
+import dev.weir.format.avro.AvroRows;
 import dev.weir.testkit.Broker;
 import java.io.IOException;
 import java.io.Writer;
 import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.SQLException;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.ExecutionException;
-import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 
 /**
@@ -21,6 +26,14 @@ final class Events {
 
     private static final long START = Instant.parse("2026-01-22T00:00:00Z").toEpochMilli();
     private static final List<String> CHANNELS = List.of("web", "app", "store");
+
+    static final Schema COLUMNS =
+            Schema.of()
+                    .plus("id", Type.BIGINT)
+                    .plus("key", Type.BIGINT)
+                    .plus("amount", Type.decimal(12, 2))
+                    .plus("at", Type.TIMESTAMP)
+                    .plus("channel", Type.STRING);
 
     private Events() {}
 
@@ -49,7 +62,7 @@ final class Events {
     }
 
     /** Writes events.jsonl, and for a join payments.jsonl, where nine in ten are paid in time. */
-    static Path write(Workload workload, Path folder) throws IOException {
+    static Path write(Workload workload, Path folder) throws IOException, SQLException {
         Random random = new Random(workload.name().hashCode());
         boolean join = workload.kind() == Workload.Kind.JOIN;
         int count = join ? workload.events() / 2 : workload.events();
@@ -78,6 +91,9 @@ final class Events {
                                 + "\"}\n");
             }
         }
+        if (workload.isParquet()) {
+            DuckDbPeer.toParquet(folder);
+        }
         return folder;
     }
 
@@ -88,27 +104,34 @@ final class Events {
             throws ExecutionException, InterruptedException {
         String topic = broker.topic(2);
         Random random = new Random(workload.name().hashCode());
-        try (KafkaProducer<String, String> producer =
-                broker.producer(Map.of("batch.size", 1 << 18))) {
-            for (int id = 0; id < workload.events(); id++) {
-                long key = key(random, workload.keys());
-                Broker.send(
-                        producer,
-                        new ProducerRecord<>(
-                                topic,
-                                Long.toString(key),
-                                event(id, key, disordered(START + id / 2, random), random)));
-            }
-            for (int partition = 0; partition < 2; partition++) {
-                Broker.send(
-                        producer,
-                        new ProducerRecord<>(
-                                topic,
-                                partition,
-                                "-1",
-                                event(-1, -1, START + workload.events() + 3_600_000, random)));
-            }
+        AvroRows avro = new AvroRows(COLUMNS, new byte[0]);
+        List<ProducerRecord<byte[], byte[]>> records = new ArrayList<>();
+        for (int id = 0; id < workload.events() + 2; id++) {
+            boolean closing = id >= workload.events();
+            long key = closing ? -1 : key(random, workload.keys());
+            long time =
+                    closing
+                            ? START + workload.events() + 3_600_000
+                            : disordered(START + id / 2, random);
+            byte[] value =
+                    workload.isAvro()
+                            ? avro.bytes(
+                                    new Object[] {
+                                        (long) id,
+                                        key,
+                                        BigDecimal.valueOf(random.nextInt(50_000), 2),
+                                        time,
+                                        CHANNELS.get(random.nextInt(3))
+                                    })
+                            : event(id, key, time, random).getBytes(UTF_8);
+            records.add(
+                    new ProducerRecord<>(
+                            topic,
+                            closing ? (Integer) (id - workload.events()) : null,
+                            Long.toString(key).getBytes(UTF_8),
+                            value));
         }
+        broker.sendBytes(records);
         return topic;
     }
 }

@@ -3,6 +3,8 @@ package dev.weir.bench;
 import static java.util.stream.Collectors.joining;
 
 import dev.weir.udf.Tumble;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
 import org.apache.flink.configuration.Configuration;
@@ -17,8 +19,7 @@ final class SqlPeer {
 
     private SqlPeer() {}
 
-    static void run(Task task, boolean weirsFunction) throws Exception {
-        Map<String, String> options = task.flinkOptions();
+    static TableEnvironment tuned(Map<String, String> options) {
         options.putAll(
                 Map.of(
                         "table.local-time-zone",
@@ -33,25 +34,70 @@ final class SqlPeer {
                         "50000",
                         "table.optimizer.agg-phase-strategy",
                         "TWO_PHASE"));
-        TableEnvironment tables = TableEnvironment.create(Configuration.fromMap(options));
+        return TableEnvironment.create(Configuration.fromMap(options));
+    }
+
+    static String toFolder(String folder) {
+        return "WITH (%s, 'path' = '%s')".formatted(JSON, folder);
+    }
+
+    static String toTopic(String servers, String topic, boolean keyed) {
+        return ("WITH ('connector' = '%s', 'topic' = '%s', 'properties.bootstrap.servers' = '%s', 'sink.delivery-guarantee' = 'exactly-once', 'sink.transactional-id-prefix' = '%2$s', 'properties.transaction.timeout.ms' = '600000',"
+                        + " 'value.format' = 'json', 'value.json.timestamp-format.standard' = 'ISO-8601', 'value.json.encode.decimal-as-plain-number' = 'true'%s)")
+                .formatted(
+                        keyed ? "upsert-kafka" : "kafka",
+                        topic,
+                        servers,
+                        keyed ? ", 'key.format' = 'json'" : "");
+    }
+
+    private static String from(Task task, String name) {
+        if (task.workload().isAvro()) {
+            return "'connector' = 'kafka', 'topic' = '%s', 'properties.bootstrap.servers' = '%s', 'scan.startup.mode' = 'earliest-offset', 'scan.bounded.mode' = 'latest-offset', 'format' = 'avro', 'avro.timestamp_mapping.legacy' = 'false'"
+                    .formatted(task.input(), task.servers());
+        }
+        return task.workload().isParquet()
+                ? "'connector' = 'filesystem', 'format' = 'parquet', 'parquet.utc-timezone' = 'true', 'path' = '%s/events.parquet'"
+                        .formatted(task.input())
+                : "%s, 'path' = '%s/%s.jsonl'".formatted(JSON, task.input(), name);
+    }
+
+    /** As Weir's side, it takes the workload's way in: the function, or the catalog. */
+    static void run(Task task, boolean weirsSide) throws Exception {
+        Workload workload = task.workload();
+        TableEnvironment tables = tuned(task.flinkOptions());
+        String sink =
+                workload.onKafka()
+                        ? toTopic(task.servers(), task.output(), false)
+                        : toFolder(task.output());
+        if (weirsSide && workload.name().equals("sql-catalog")) {
+            Path job =
+                    Files.writeString(
+                            task.scratch().resolve("job.yaml"),
+                            WeirJobs.inputs(task, true) + WeirJobs.steps(workload));
+            tables.executeSql("CREATE CATALOG job WITH ('type' = 'weir', 'job' = '" + job + "')");
+            insert(
+                    tables,
+                    "SELECT `key`, window_start, window_end, n, total FROM job.`default`.results",
+                    "",
+                    sink);
+            return;
+        }
         tables.createTemporarySystemFunction("WEIR_TUMBLE", Tumble.class);
         String source =
-                "CREATE TABLE %s (id BIGINT, %s, `at` TIMESTAMP_LTZ(3), WATERMARK FOR `at` AS `at` - %s) WITH (%s, 'path' = '%s/%1$s.jsonl')";
+                "CREATE TABLE %s (id BIGINT, %s, `at` TIMESTAMP_LTZ(3), channel STRING, WATERMARK FOR `at` AS `at` - %s) WITH (%s)";
         tables.executeSql(
                 source.formatted(
                         "events",
                         "`key` BIGINT, amount DECIMAL(12, 2)",
                         interval(Workload.WAIT),
-                        JSON,
-                        task.input()));
+                        from(task, "events")));
         tables.executeSql(
                 source.formatted(
                         "payments",
                         "paid DECIMAL(12, 2)",
                         interval(Workload.WAIT),
-                        JSON,
-                        task.input()));
-        Workload workload = task.workload();
+                        from(task, "payments")));
         String size = interval(workload.size());
         String totals =
                 "SELECT `key`, CAST(window_start AS TIMESTAMP_LTZ(0)) AS window_start, CAST(window_end AS TIMESTAMP_LTZ(0)) AS window_end, %s FROM %s";
@@ -62,7 +108,7 @@ final class SqlPeer {
         String query =
                 switch (workload.kind()) {
                     case TUMBLING ->
-                            weirsFunction
+                            weirsSide
                                     ? totals.formatted(
                                             "n, total",
                                             "WEIR_TUMBLE(TABLE events PARTITION BY `key`, DESCRIPTOR(`at`), "
@@ -83,14 +129,24 @@ final class SqlPeer {
                                     + size;
                     default -> throw new IllegalArgumentException(workload.name());
                 };
+        insert(tables, query, "", sink);
+    }
+
+    static void insert(TableEnvironment tables, String query, String constraint, String sink)
+            throws Exception {
         Table results = tables.sqlQuery(query);
         String columns =
                 results.getResolvedSchema().getColumns().stream()
-                        .map(column -> "`" + column.getName() + "` " + column.getDataType())
+                        .map(
+                                column ->
+                                        "`"
+                                                + column.getName()
+                                                + "` "
+                                                + column.getDataType()
+                                                        .getLogicalType()
+                                                        .asSerializableString())
                         .collect(joining(", "));
-        tables.executeSql(
-                "CREATE TABLE results (%s) WITH (%s, 'path' = '%s')"
-                        .formatted(columns, JSON, task.output()));
+        tables.executeSql("CREATE TABLE results (%s%s) %s".formatted(columns, constraint, sink));
         results.executeInsert("results").await();
     }
 

@@ -19,8 +19,12 @@ record Task(
         long results,
         Path scratch) {
 
-    /** The same for every contender. */
     Map<String, String> flinkOptions() {
+        return flinkOptions(scratch);
+    }
+
+    /** The same for every contender. */
+    static Map<String, String> flinkOptions(Path scratch) {
         Map<String, String> options =
                 new HashMap<>(
                         Map.of(

@@ -6,10 +6,12 @@ import dev.weir.cli.Weir;
 import dev.weir.compose.Composer;
 import dev.weir.compose.FlinkOptions;
 import dev.weir.connector.Destination;
+import dev.weir.format.avro.AvroRows;
 import dev.weir.plan.Pipeline;
 import dev.weir.plan.Reach;
 import dev.weir.runtime.ledger.Observer;
 import dev.weir.steps.Steps;
+import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -27,7 +29,12 @@ final class WeirJobs {
                 task.workload().onKafka()
                         ? "kafka: {bootstrap-servers: '%s', topic: %s, stop-at-end: %s}"
                                 .formatted(task.servers(), task.input(), bounded)
-                        : "file: '" + task.input() + "/events.jsonl'";
+                        : "file: '"
+                                + task.input()
+                                + (task.workload().isParquet()
+                                        ? "/events.parquet'"
+                                        : "/events.jsonl'");
+        from += task.workload().isAvro() ? ", format: avro, schema: event.avsc" : "";
         String time = "time: at, watermark-wait: " + Workload.WAIT.toSeconds() + " s";
         String yaml =
                 "inputs:\n  events: {%s, columns: {id: BIGINT, key: BIGINT, amount: DECIMAL(12,2), at: TIMESTAMP}, %s}\n"
@@ -60,25 +67,30 @@ final class WeirJobs {
     }
 
     static void run(Task task) throws Exception {
-        if (task.workload().name().equals("sql-function")) {
+        if (task.workload().name().startsWith("sql-")) {
             SqlPeer.run(task, true);
             return;
         }
+        Files.writeString(
+                task.scratch().resolve("event.avsc"), AvroRows.schema(Events.COLUMNS, "Event"));
         String results =
                 task.workload().onKafka()
                         ? "kafka: {bootstrap-servers: '%s', topic: %s}"
                                 .formatted(task.servers(), task.output())
                         : "file: '" + task.output() + "'";
+        run(inputs(task, true) + steps(task.workload()), results, task.scratch());
+    }
+
+    static void run(String yaml, String results, Path scratch) throws IOException {
         Path job =
                 Files.writeString(
-                        task.scratch().resolve("job.yaml"),
-                        inputs(task, true)
-                                + steps(task.workload())
+                        scratch.resolve("job.yaml"),
+                        yaml
                                 + "outputs: {results: {"
                                 + results
                                 + "}, late: {file: late}, rejected: {file: rejected}}\n");
         Stream<String> options =
-                task.flinkOptions().entrySet().stream()
+                Task.flinkOptions(scratch).entrySet().stream()
                         .map(option -> "-D" + option.getKey() + "=" + option.getValue());
         PrintWriter log = new PrintWriter(System.out, true, UTF_8);
         if (Weir.execute(

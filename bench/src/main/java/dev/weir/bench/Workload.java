@@ -46,7 +46,24 @@ record Workload(
                                     "datastream",
                                     "datastream-tuned",
                                     "sql-tuned",
+                                    "duckdb",
                                     "parse-only")),
+                    new Workload(
+                            "tumbling-parquet",
+                            Kind.TUMBLING,
+                            8_000_000,
+                            10_000,
+                            MINUTE,
+                            WINDOW,
+                            List.of("weir", "sql-tuned", "duckdb")),
+                    new Workload(
+                            "tumbling-avro",
+                            Kind.TUMBLING,
+                            4_000_000,
+                            10_000,
+                            MINUTE,
+                            WINDOW,
+                            List.of("weir", "sql-tuned")),
                     new Workload(
                             "tumbling-kafka",
                             Kind.TUMBLING,
@@ -78,7 +95,7 @@ record Workload(
                             10_000,
                             MINUTE,
                             List.of("key", "n", "total"),
-                            List.of("weir", "datastream")),
+                            List.of("weir", "datastream", "datastream-tuned")),
                     new Workload(
                             "join",
                             Kind.JOIN,
@@ -94,11 +111,19 @@ record Workload(
                             10_000,
                             Duration.ofSeconds(30),
                             WINDOW,
-                            List.of("weir", "datastream")),
+                            List.of("weir", "datastream", "datastream-tuned")),
+                    new Workload(
+                            "sql-catalog",
+                            Kind.TUMBLING,
+                            4_000_000,
+                            10_000,
+                            MINUTE,
+                            WINDOW,
+                            List.of("weir", "sql-tuned")),
                     new Workload(
                             "sql-function",
                             Kind.TUMBLING,
-                            400_000,
+                            3_000_000,
                             10_000,
                             MINUTE,
                             WINDOW,
@@ -112,7 +137,15 @@ record Workload(
     }
 
     boolean onKafka() {
-        return name.endsWith("-kafka");
+        return name.endsWith("-kafka") || isAvro();
+    }
+
+    boolean isAvro() {
+        return name.endsWith("-avro");
+    }
+
+    boolean isParquet() {
+        return name.endsWith("-parquet");
     }
 
     Workload withEvents(int count) {

@@ -36,7 +36,7 @@ class FastPathsTest {
         }
     }
 
-    @Property(tries = 300, seed = "18")
+    @Property(tries = 1000, seed = "18")
     void flatJsonAgreesWithJackson(@ForAll long seed) {
         Random random = new Random(seed);
         List<Field> fields =
@@ -64,6 +64,11 @@ class FastPathsTest {
                         "true",
                         "\"a\\\"b\"",
                         "{\"d\":1}",
+                        "{\"e\": [1, {}, [], \"\\\\\", null], \"\u00e9\":{\"f\":true}}",
+                        "[1,2]",
+                        "\"Zo\u00eb \u20ac \ud83d\ude00\"",
+                        "\"\\u00e9\\ud83d\\n\\/\"",
+                        "\"1\u00a0234\"",
                         "\"}\"",
                         "1".repeat(255) + ".5");
         for (int record = 0; record < 200; record++) {
@@ -80,7 +85,7 @@ class FastPathsTest {
                         (byte)
                                 (random.nextBoolean()
                                         ? random.nextInt()
-                                        : "\"{}:,.-0n \\".charAt(random.nextInt(11)));
+                                        : "\"{}:,.-0n \\[]u".charAt(random.nextInt(14)));
             }
             assertThat(outcome(() -> decoder.decode(bytes, 0, bytes.length)))
                     .as(json)

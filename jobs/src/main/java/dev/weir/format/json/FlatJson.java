@@ -1,7 +1,5 @@
 package dev.weir.format.json;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.weir.core.text.BadValue;
 import dev.weir.core.text.Phrase;
 import dev.weir.core.text.ValueParser;
@@ -11,24 +9,18 @@ import dev.weir.format.Selection;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The fast path for the commonest record: one object of plain ASCII strings, plain numbers and
- * literals. It expects each field where the previous record had it, so all that stands between two
- * values costs one comparison. Anything else, and every error, is left to Jackson.
+ * The fast path for the commonest record: one object whose wanted fields are strings, plain numbers
+ * and literals. It expects each field where the previous record had it, so all that stands between
+ * two values costs one comparison. Anything else, and every error, is left to Jackson.
  */
 final class FlatJson {
 
     private static final int MAX_FIELDS = 256;
-    private static final int MAX_TOKEN = 256;
+
     private static final int[] UNUSED = {};
-    private static final long ONES = 0x0101010101010101L;
-    private static final List<Phrase> LITERALS =
-            Stream.of("null", "true", "false")
-                    .map(word -> new Phrase(word.getBytes(UTF_8), 0, word.length()))
-                    .toList();
 
     /**
      * What leads up to a value, such as {@code , "amount":}, and the columns that the value fills.
@@ -75,13 +67,13 @@ final class FlatJson {
                     value(
                             lead.columns,
                             bytes,
-                            skipSpaces(bytes, at + lead.text.length()),
+                            JsonTokens.skipSpaces(bytes, at + lead.text.length()),
                             last,
                             values);
             if (at < 0) {
                 return null;
             }
-            at = skipSpaces(bytes, at);
+            at = JsonTokens.skipSpaces(bytes, at);
             if (at == last) {
                 return values;
             }
@@ -89,22 +81,16 @@ final class FlatJson {
         return null;
     }
 
-    private static int skipSpaces(byte[] bytes, int from) {
-        int at = from;
-        while (bytes[at] == ' ') {
-            at++;
-        }
-        return at;
-    }
-
     private @Nullable Lead readLead(char opening, byte[] bytes, int at, int last) {
-        int name = skipSpaces(bytes, at + 1) + 1;
+        int name = JsonTokens.skipSpaces(bytes, at + 1) + 1;
         int nameEnd =
-                bytes[at] == opening && bytes[name - 1] == '"' ? stringEnd(bytes, name, last) : -1;
-        if (nameEnd < 0 || nameEnd - at > MAX_TOKEN || bytes[nameEnd + 1] != ':') {
+                bytes[at] == opening && bytes[name - 1] == '"'
+                        ? JsonTokens.stringEnd(bytes, name, last)
+                        : -1;
+        if (nameEnd < 0 || nameEnd - at > JsonTokens.MAX_TOKEN || bytes[nameEnd + 1] != ':') {
             return null;
         }
-        Selection.Branch branch = branches.get(new String(bytes, name, nameEnd - name, UTF_8));
+        Selection.Branch branch = branches.get(JsonTokens.text(bytes, name, nameEnd));
         if (branch != null && !branch.children().isEmpty()) {
             return null;
         }
@@ -114,12 +100,17 @@ final class FlatJson {
 
     /** The index after the value, or -1. */
     private int value(int[] columns, byte[] bytes, int at, int last, @Nullable Object[] values) {
+        if (columns.length == 0) {
+            return JsonTokens.valueEnd(bytes, at, last, 0);
+        }
         byte first = bytes[at];
         int quotes = first == '"' ? 1 : 0;
         int end =
                 quotes == 1
-                        ? stringEnd(bytes, at + 1, last)
-                        : first > '9' ? literalEnd(bytes, at, last) : numberEnd(bytes, at);
+                        ? JsonTokens.plainEnd(bytes, at + 1, last)
+                        : JsonTokens.scalarEnd(bytes, at, last);
+        boolean plain = quotes == 0 || bytes[end] == '"';
+        end = plain ? end : JsonTokens.stringEnd(bytes, end, last);
         if (end < 0) {
             return -1;
         }
@@ -127,59 +118,16 @@ final class FlatJson {
         try {
             for (int column : columns) {
                 values[column] =
-                        first == 'n' ? null : parsers[column].parse(bytes, at + quotes, end);
+                        first == 'n'
+                                ? null
+                                : plain
+                                        ? parsers[column].parse(bytes, at + quotes, end)
+                                        : parsers[column].parse(
+                                                JsonTokens.text(bytes, at + 1, end));
             }
         } catch (BadValue e) {
             return -1;
         }
         return end + quotes;
-    }
-
-    /** The index of the closing quote, or -1. */
-    private static int stringEnd(byte[] bytes, int from, int last) {
-        int at = from;
-        for (; at < last && at <= bytes.length - Long.BYTES; at += Long.BYTES) {
-            long word = Phrase.word(bytes, at);
-            // The lowest high bit marks the first quote, backslash, control or non-ASCII byte.
-            long special =
-                    (word
-                                    | (word - ' ' * ONES)
-                                    | ((word ^ ('"' * ONES)) - ONES)
-                                    | ((word ^ ('\\' * ONES)) - ONES))
-                            & (ONES << 7);
-            if (special != 0) {
-                at += Long.numberOfTrailingZeros(special) / Byte.SIZE;
-                break;
-            }
-        }
-        while (at < last && bytes[at] != '"' && bytes[at] >= ' ' && bytes[at] != '\\') {
-            at++;
-        }
-        return at < last && bytes[at] == '"' ? at : -1;
-    }
-
-    private static int literalEnd(byte[] bytes, int at, int last) {
-        for (Phrase word : LITERALS) {
-            if (word.isAt(bytes, at, last)) {
-                return at + word.length();
-            }
-        }
-        return -1;
-    }
-
-    private static int numberEnd(byte[] bytes, int at) {
-        int first = bytes[at] == '-' ? at + 1 : at;
-        int point = digitsEnd(bytes, first);
-        int end = bytes[point] == '.' ? digitsEnd(bytes, point + 1) : point;
-        boolean zeroInFront = bytes[first] == '0' && point > first + 1;
-        return point == first || end == point + 1 || zeroInFront || end - at > MAX_TOKEN ? -1 : end;
-    }
-
-    private static int digitsEnd(byte[] bytes, int from) {
-        int at = from;
-        while (bytes[at] >= '0' && bytes[at] <= '9') {
-            at++;
-        }
-        return at;
     }
 }

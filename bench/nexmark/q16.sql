@@ -1,0 +1,16 @@
+-- key: channel, dt
+SELECT channel, dt,
+  MAX(DATE_FORMAT(ts, 'HH:mm')) AS newest,
+  COUNT(*) AS bids,
+  COUNT(*) FILTER (WHERE price < 10000) AS low_bids,
+  COUNT(*) FILTER (WHERE price >= 10000 AND price < 1000000) AS mid_bids,
+  COUNT(*) FILTER (WHERE price >= 1000000) AS high_bids,
+  COUNT(DISTINCT bidder) AS bidders,
+  COUNT(DISTINCT bidder) FILTER (WHERE price < 10000) AS low_bidders,
+  COUNT(DISTINCT bidder) FILTER (WHERE price >= 10000 AND price < 1000000) AS mid_bidders,
+  COUNT(DISTINCT bidder) FILTER (WHERE price >= 1000000) AS high_bidders,
+  COUNT(DISTINCT auction) AS auctions,
+  COUNT(DISTINCT auction) FILTER (WHERE price < 10000) AS low_auctions,
+  COUNT(DISTINCT auction) FILTER (WHERE price >= 10000 AND price < 1000000) AS mid_auctions,
+  COUNT(DISTINCT auction) FILTER (WHERE price >= 1000000) AS high_auctions
+FROM (SELECT *, DATE_FORMAT(ts, 'yyyy-MM-dd') AS dt FROM bid) GROUP BY channel, dt

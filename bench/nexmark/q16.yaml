@@ -1,0 +1,28 @@
+# How many bids, bidders and auctions did each channel have each day, in all and in three bands of price?
+inputs:
+  bid:
+    file: ${NEXMARK}/bid.jsonl
+    columns: {auction: BIGINT, bidder: BIGINT, price: BIGINT, channel: STRING, ts: TIMESTAMP}
+    time: ts
+    watermark-wait: 4 s
+steps:
+  - compute:
+      dt: DATE_FORMAT(ts, 'yyyy-MM-dd')
+  - running:
+      key: [channel, dt]
+      ttl: forever
+      emit-every: 5 s
+      aggregates:
+        newest: max(DATE_FORMAT(ts, 'HH:mm'))
+        bids: count()
+        low_bids: count() FILTER (WHERE price < 10000)
+        mid_bids: count() FILTER (WHERE price >= 10000 AND price < 1000000)
+        high_bids: count() FILTER (WHERE price >= 1000000)
+        bidders: count_distinct(bidder)
+        low_bidders: count_distinct(bidder) FILTER (WHERE price < 10000)
+        mid_bidders: count_distinct(bidder) FILTER (WHERE price >= 10000 AND price < 1000000)
+        high_bidders: count_distinct(bidder) FILTER (WHERE price >= 1000000)
+        auctions: count_distinct(auction)
+        low_auctions: count_distinct(auction) FILTER (WHERE price < 10000)
+        mid_auctions: count_distinct(auction) FILTER (WHERE price >= 10000 AND price < 1000000)
+        high_auctions: count_distinct(auction) FILTER (WHERE price >= 1000000)

@@ -1,0 +1,3 @@
+SELECT name, city, state, a.id
+FROM auction a JOIN person p ON seller = p.id
+WHERE category = 10 AND state IN ('OR', 'ID', 'CA')

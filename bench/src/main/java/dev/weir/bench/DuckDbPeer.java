@@ -1,0 +1,71 @@
+package dev.weir.bench;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
+
+/** DuckDB on the same files: a batch engine without state or checkpoints, as the limit. */
+final class DuckDbPeer {
+    private static final String JSON =
+            "read_json('%s/events.jsonl', columns = {id: BIGINT, key: BIGINT, amount: 'DECIMAL(12,2)', \"at\": TIMESTAMPTZ, channel: VARCHAR})";
+
+    private DuckDbPeer() {}
+
+    private static void execute(boolean timed, String... statements) throws SQLException {
+        try (Connection duck = DriverManager.getConnection("jdbc:duckdb:");
+                Statement session = duck.createStatement()) {
+            session.execute(
+                    "SET autoinstall_known_extensions = false; SET threads = 2; SET TimeZone = 'UTC'");
+            if (timed) {
+                Stopwatch.start();
+            }
+            for (String statement : statements) {
+                session.execute(statement);
+            }
+            if (timed) {
+                Stopwatch.stop();
+            }
+        }
+    }
+
+    static void run(Task task) throws IOException, SQLException {
+        long size = task.workload().size().toMillis();
+        String bound = "strftime(epoch_ms(slot * " + size + " + %d), '%%Y-%%m-%%dT%%H:%%M:%%SZ')";
+        execute(
+                true,
+                "COPY (SELECT key, %s AS window_start, %s AS window_end, n, total FROM (SELECT key, epoch_ms(\"at\") // %d AS slot, count(*) AS n, sum(amount) AS total FROM %s GROUP BY ALL)) TO '%s' (FORMAT json)"
+                        .formatted(
+                                bound.formatted(0),
+                                bound.formatted(size),
+                                size,
+                                task.workload().isParquet()
+                                        ? "'" + task.input() + "/events.parquet'"
+                                        : JSON.formatted(task.input()),
+                                Files.createDirectories(Path.of(task.output())).resolve("part-0")));
+    }
+
+    static void toParquet(Path folder) throws SQLException {
+        execute(
+                false,
+                "COPY (FROM %s) TO '%s/events.parquet'".formatted(JSON.formatted(folder), folder));
+    }
+
+    /** The rows of a query over Nexmark's auctions and bids. */
+    static List<String> answer(String query, Path input, Path scratch)
+            throws IOException, SQLException {
+        Path rows = scratch.resolve("answer.jsonl");
+        execute(
+                false,
+                "CREATE VIEW auction AS FROM read_json('%s/auction.jsonl', columns = {id: BIGINT, seller: BIGINT, opened: TIMESTAMP, expires: TIMESTAMP})"
+                        .formatted(input),
+                "CREATE VIEW bid AS FROM read_json('%s/bid.jsonl', columns = {auction: BIGINT, price: BIGINT, ts: TIMESTAMP})"
+                        .formatted(input),
+                "COPY (%s) TO '%s' (FORMAT json)".formatted(query, rows));
+        return Files.readAllLines(rows);
+    }
+}
