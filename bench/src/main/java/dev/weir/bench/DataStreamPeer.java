@@ -1,10 +1,15 @@
 package dev.weir.bench;
 
+import dev.weir.core.text.BadValue;
+import dev.weir.core.text.FormatHints;
+import dev.weir.format.Selection;
+import dev.weir.format.json.JsonDecoder;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
+import java.util.Properties;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.api.common.functions.AggregateFunction;
 import org.apache.flink.api.common.functions.OpenContext;
@@ -35,6 +40,7 @@ import org.apache.flink.streaming.api.windowing.assigners.TumblingEventTimeWindo
 import org.apache.flink.streaming.api.windowing.assigners.WindowAssigner;
 import org.apache.flink.streaming.api.windowing.windows.TimeWindow;
 import org.apache.flink.util.Collector;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The job that one would write by hand: POJOs, Jackson, incremental aggregates and RocksDB. Tuned,
@@ -47,8 +53,8 @@ final class DataStreamPeer {
     static void run(Task task, boolean tuned) throws Exception {
         Map<String, String> options = task.flinkOptions();
         if (tuned) {
-            options.putAll(
-                    Map.of("state.backend.type", "hashmap", "pipeline.object-reuse", "true"));
+            options.putAll(Task.TUNED);
+            options.put("state.backend.type", "hashmap");
         }
         options.put("pipeline.generic-types", "false");
         StreamExecutionEnvironment env =
@@ -81,6 +87,7 @@ final class DataStreamPeer {
                             .setBootstrapServers(task.servers())
                             .setDeliveryGuarantee(DeliveryGuarantee.EXACTLY_ONCE)
                             .setTransactionalIdPrefix(task.output())
+                            .setKafkaProducerConfig(kafka(tuned))
                             .setProperty("transaction.timeout.ms", "600000")
                             .setRecordSerializer(
                                     KafkaRecordSerializationSchema.builder()
@@ -107,7 +114,9 @@ final class DataStreamPeer {
         if (!task.workload().onKafka()) {
             return env.fromSource(
                             FileSource.forRecordStreamFormat(
-                                            new OrderFormat(tuned),
+                                            new OrderFormat(
+                                                    tuned,
+                                                    name.equals("payments") ? "paid" : "amount"),
                                             new Path(task.input(), name + ".jsonl"))
                                     .build(),
                             watermarks,
@@ -120,10 +129,17 @@ final class DataStreamPeer {
                         .setTopics(task.input())
                         .setBounded(OffsetsInitializer.latest())
                         .setProperty("isolation.level", "read_committed")
-                        .setValueOnlyDeserializer(new FromJson())
+                        .setProperties(kafka(tuned))
+                        .setValueOnlyDeserializer(new FromJson(tuned))
                         .build(),
                 watermarks,
                 name);
+    }
+
+    private static Properties kafka(boolean tuned) {
+        Properties settings = new Properties();
+        settings.putAll(tuned ? Task.KAFKA : Map.of());
+        return settings;
     }
 
     private static DataStream<String> windows(
@@ -135,9 +151,32 @@ final class DataStreamPeer {
     }
 
     private static final class FromJson extends AbstractDeserializationSchema<Order> {
+        private final boolean fast;
+        private transient @Nullable JsonDecoder decoder;
+
+        FromJson(boolean fast) {
+            this.fast = fast;
+        }
+
+        @Override
+        public void open(InitializationContext context) {
+            decoder =
+                    fast
+                            ? new JsonDecoder(
+                                    new Selection(
+                                            OrderFormat.layout("amount"), new FormatHints(false)))
+                            : null;
+        }
+
         @Override
         public Order deserialize(byte[] value) throws IOException {
-            return Order.parse(value);
+            try {
+                return decoder == null
+                        ? Order.parse(value)
+                        : OrderFormat.order(decoder.decode(value, 0, value.length));
+            } catch (BadValue e) {
+                throw new IOException(e);
+            }
         }
     }
 

@@ -32,22 +32,34 @@ final class OrderFormat extends SimpleStreamFormat<Order> {
 
     private static final long serialVersionUID = 1L;
 
-    private static final Layout LAYOUT =
-            new Layout(
-                    List.of(
-                            new Field("id", Type.BIGINT, "id", null),
-                            new Field("key", Type.BIGINT, "key", null),
-                            new Field("amount", Type.decimal(12, 2), "amount", null),
-                            new Field("at", Type.TIMESTAMP, "at", null)),
-                    3,
-                    ZoneOffset.UTC,
-                    Time.DAY,
-                    true);
-
     private final boolean fast;
+    private final String money;
 
-    OrderFormat(boolean fast) {
+    OrderFormat(boolean fast, String money) {
         this.fast = fast;
+        this.money = money;
+    }
+
+    static Layout layout(String money) {
+        return new Layout(
+                List.of(
+                        new Field("id", Type.BIGINT, "id", null),
+                        new Field("key", Type.BIGINT, "key", null),
+                        new Field(money, Type.decimal(12, 2), money, null),
+                        new Field("at", Type.TIMESTAMP, "at", null)),
+                3,
+                ZoneOffset.UTC,
+                Time.DAY,
+                true);
+    }
+
+    /** A payment has no key. */
+    static Order order(@Nullable Object[] values) {
+        return Order.of(
+                (Long) requireNonNull(values[0]),
+                values[1] instanceof Long key ? key : 0,
+                (BigDecimal) requireNonNull(values[2]),
+                (Long) requireNonNull(values[3]));
     }
 
     private interface Orders {
@@ -79,21 +91,15 @@ final class OrderFormat extends SimpleStreamFormat<Order> {
         };
     }
 
-    private static Orders weirs(InputStream stream) throws IOException {
+    private Orders weirs(InputStream stream) throws IOException {
         RecordReader records =
                 new JsonReader(
                         new ByteWindow(stream),
-                        new EventMaker(new Slots(LAYOUT, null), 0, false),
+                        new EventMaker(new Slots(layout(money), null), 0, false),
                         () -> "");
         return () -> {
             Event row = records.next();
-            return row == null
-                    ? null
-                    : Order.of(
-                            (Long) requireNonNull(row.value(0)),
-                            (Long) requireNonNull(row.value(1)),
-                            (BigDecimal) requireNonNull(row.value(2)),
-                            row.time());
+            return row == null ? null : order(row.values());
         };
     }
 

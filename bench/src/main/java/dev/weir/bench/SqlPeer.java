@@ -17,15 +17,25 @@ final class SqlPeer {
     private static final String JSON =
             "'connector' = 'filesystem', 'format' = 'json', 'json.timestamp-format.standard' = 'ISO-8601', 'json.encode.decimal-as-plain-number' = 'true'";
 
+    private static final String KAFKA =
+            Task.KAFKA.entrySet().stream()
+                    .map(
+                            setting ->
+                                    ", 'properties."
+                                            + setting.getKey()
+                                            + "' = '"
+                                            + setting.getValue()
+                                            + "'")
+                    .collect(joining());
+
     private SqlPeer() {}
 
     static TableEnvironment tuned(Map<String, String> options) {
+        options.putAll(Task.TUNED);
         options.putAll(
                 Map.of(
                         "table.local-time-zone",
                         "UTC",
-                        "pipeline.object-reuse",
-                        "true",
                         "table.exec.mini-batch.enabled",
                         "true",
                         "table.exec.mini-batch.allow-latency",
@@ -48,13 +58,14 @@ final class SqlPeer {
                         keyed ? "upsert-kafka" : "kafka",
                         topic,
                         servers,
-                        keyed ? ", 'key.format' = 'json'" : "");
+                        KAFKA + (keyed ? ", 'key.format' = 'json'" : ""));
     }
 
     private static String from(Task task, String name) {
         if (task.workload().isAvro()) {
             return "'connector' = 'kafka', 'topic' = '%s', 'properties.bootstrap.servers' = '%s', 'scan.startup.mode' = 'earliest-offset', 'scan.bounded.mode' = 'latest-offset', 'format' = 'avro', 'avro.timestamp_mapping.legacy' = 'false'"
-                    .formatted(task.input(), task.servers());
+                            .formatted(task.input(), task.servers())
+                    + KAFKA;
         }
         return task.workload().isParquet()
                 ? "'connector' = 'filesystem', 'format' = 'parquet', 'parquet.utc-timezone' = 'true', 'path' = '%s/events.parquet'"

@@ -23,6 +23,21 @@ record Task(
         return flinkOptions(scratch);
     }
 
+    /** What Weir sets, for the tuned peers. */
+    static final Map<String, String> KAFKA =
+            Map.of("max.poll.records", "4000", "linger.ms", "100", "batch.size", "131072");
+
+    static final Map<String, String> TUNED =
+            Map.of(
+                    "state.backend.rocksdb.use-bloom-filter",
+                    "true",
+                    "state.backend.rocksdb.memory.partitioned-index-filters",
+                    "true",
+                    "pipeline.object-reuse",
+                    "true",
+                    "execution.buffer-timeout.interval",
+                    "50 ms");
+
     /** The same for every contender. */
     static Map<String, String> flinkOptions(Path scratch) {
         Map<String, String> options =

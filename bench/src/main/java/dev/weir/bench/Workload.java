@@ -71,7 +71,7 @@ record Workload(
                             10_000,
                             MINUTE,
                             WINDOW,
-                            List.of("weir", "datastream", "kafka-streams")),
+                            List.of("weir", "datastream", "datastream-tuned", "kafka-streams")),
                     new Workload(
                             "tumbling-many-keys",
                             Kind.TUMBLING,
@@ -79,7 +79,7 @@ record Workload(
                             1_000_000,
                             MINUTE.multipliedBy(10),
                             WINDOW,
-                            List.of("weir", "datastream", "sql-tuned")),
+                            List.of("weir", "datastream", "datastream-tuned", "sql-tuned")),
                     new Workload(
                             "sliding",
                             Kind.SLIDING,
@@ -87,7 +87,7 @@ record Workload(
                             10_000,
                             MINUTE.multipliedBy(SLIDES),
                             WINDOW,
-                            List.of("weir", "datastream", "sql-tuned")),
+                            List.of("weir", "datastream", "datastream-tuned", "sql-tuned")),
                     new Workload(
                             "running",
                             Kind.RUNNING,
@@ -103,7 +103,7 @@ record Workload(
                             10_000,
                             MINUTE,
                             List.of("id", "key", "amount", "paid"),
-                            List.of("weir", "datastream", "sql-tuned")),
+                            List.of("weir", "datastream", "datastream-tuned", "sql-tuned")),
                     new Workload(
                             "sessions",
                             Kind.SESSION,
