@@ -19,6 +19,8 @@ class LayeringTest {
     private static final JavaClasses CODE =
             new ClassFileImporter()
                     .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
+                    // The copies in weir-udf.jar.
+                    .withImportOption(location -> !location.contains("/shaded/"))
                     .importPackages("dev.weir");
 
     /** docs/architecture.md says why each has no public way. */

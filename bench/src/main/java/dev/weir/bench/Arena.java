@@ -128,7 +128,7 @@ final class Arena {
                         : JsonLines.lines(Path.of(task.output()));
         LongSummaryStatistics hashes =
                 lines.parallelStream()
-                        .filter(line -> !line.startsWith("{\"key\":-1,"))
+                        .filter(line -> !line.contains("\"key\":\"" + Events.ODD_KEY + "\""))
                         .mapToLong(this::hash)
                         .summaryStatistics();
         return new Checksum(hashes.getCount(), hashes.getSum());
@@ -142,9 +142,11 @@ final class Arena {
             int end = line.indexOf(',', start) < 0 ? line.length() - 1 : line.indexOf(',', start);
             String value = line.substring(start, end);
             Object parsed =
-                    value.startsWith("\"")
-                            ? Instant.parse(value.substring(1, value.length() - 1))
-                            : new BigDecimal(value).stripTrailingZeros();
+                    column.equals("key")
+                            ? value
+                            : value.startsWith("\"")
+                                    ? Instant.parse(value.substring(1, value.length() - 1))
+                                    : new BigDecimal(value).stripTrailingZeros();
             hash = mix(hash, parsed.hashCode());
         }
         return hash;

@@ -1,18 +1,24 @@
 package dev.weir.bench;
 
+import static java.util.stream.Collectors.toMap;
+
 import dev.weir.core.text.BadValue;
 import dev.weir.core.text.FormatHints;
 import dev.weir.format.Selection;
 import dev.weir.format.json.JsonDecoder;
 import java.io.IOException;
 import java.math.BigDecimal;
+import java.nio.file.Files;
+import java.nio.file.Paths;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Properties;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.api.common.functions.AggregateFunction;
 import org.apache.flink.api.common.functions.OpenContext;
+import org.apache.flink.api.common.functions.RichFlatMapFunction;
 import org.apache.flink.api.common.functions.RichMapFunction;
 import org.apache.flink.api.common.serialization.AbstractDeserializationSchema;
 import org.apache.flink.api.common.serialization.SimpleStringEncoder;
@@ -70,6 +76,10 @@ final class DataStreamPeer {
                                     SlidingEventTimeWindows.of(workload.size(), workload.slide()));
                     case SESSION ->
                             windows(orders, EventTimeSessionWindows.withGap(workload.size()));
+                    case ENRICHED ->
+                            windows(
+                                    orders.flatMap(new Enrich(task.input())).setParallelism(1),
+                                    TumblingEventTimeWindows.of(workload.size()));
                     case RUNNING ->
                             orders.keyBy(order -> order.key).map(new Running()).uid("running");
                     case JOIN ->
@@ -112,12 +122,18 @@ final class DataStreamPeer {
                 WatermarkStrategy.<Order>forBoundedOutOfOrderness(Workload.WAIT)
                         .withTimestampAssigner((order, unused) -> order.time);
         if (!task.workload().onKafka()) {
+            boolean payments = name.equals("payments");
             return env.fromSource(
                             FileSource.forRecordStreamFormat(
                                             new OrderFormat(
                                                     tuned,
-                                                    name.equals("payments") ? "paid" : "amount"),
-                                            new Path(task.input(), name + ".jsonl"))
+                                                    task.workload().isCsv(),
+                                                    payments ? "paid" : "amount"),
+                                            new Path(
+                                                    task.input(),
+                                                    payments
+                                                            ? "payments.jsonl"
+                                                            : task.workload().fileName()))
                                     .build(),
                             watermarks,
                             name)
@@ -169,13 +185,52 @@ final class DataStreamPeer {
         }
 
         @Override
-        public Order deserialize(byte[] value) throws IOException {
+        public @Nullable Order deserialize(byte[] value) throws IOException {
             try {
                 return decoder == null
                         ? Order.parse(value)
                         : OrderFormat.order(decoder.decode(value, 0, value.length));
             } catch (BadValue e) {
-                throw new IOException(e);
+                return null;
+            }
+        }
+    }
+
+    /** The customers fit the heap and never change, so they are no state, and need no shuffle. */
+    private static final class Enrich extends RichFlatMapFunction<Order, Order> {
+        private record Customer(String city, long feeCents) {}
+
+        private final String folder;
+        private transient Map<String, Customer> customers;
+
+        Enrich(String folder) {
+            this.folder = folder;
+        }
+
+        @Override
+        public void open(OpenContext context) throws IOException {
+            customers =
+                    Files.readAllLines(Paths.get(folder, Events.CUSTOMERS)).stream()
+                            .skip(1)
+                            .map(line -> line.split(","))
+                            .collect(
+                                    toMap(
+                                            cells -> cells[0],
+                                            cells ->
+                                                    new Customer(
+                                                            cells[1],
+                                                            new BigDecimal(cells[2])
+                                                                    .movePointRight(2)
+                                                                    .longValueExact())));
+        }
+
+        @Override
+        public void flatMap(Order order, Collector<Order> out) {
+            Customer customer = customers.get(order.key);
+            if (customer != null && order.cents > customer.feeCents) {
+                order.key = customer.city.toUpperCase(Locale.ROOT);
+                order.cents -= customer.feeCents;
+                out.collect(order);
             }
         }
     }
@@ -204,10 +259,11 @@ final class DataStreamPeer {
         }
     }
 
-    private static final class Result implements WindowFunction<long[], String, Long, TimeWindow> {
+    private static final class Result
+            implements WindowFunction<long[], String, String, TimeWindow> {
         @Override
         public void apply(
-                Long key, TimeWindow window, Iterable<long[]> totals, Collector<String> out) {
+                String key, TimeWindow window, Iterable<long[]> totals, Collector<String> out) {
             totals.forEach(
                     total ->
                             out.collect(
@@ -238,9 +294,9 @@ final class DataStreamPeer {
                             ? new long[] {1, order.cents}
                             : new long[] {before[0] + 1, before[1] + order.cents};
             state.update(totals);
-            return "{\"key\":"
+            return "{\"key\":\""
                     + order.key
-                    + ",\"n\":"
+                    + "\",\"n\":"
                     + totals[0]
                     + ",\"total\":"
                     + BigDecimal.valueOf(totals[1], 2)
@@ -255,9 +311,9 @@ final class DataStreamPeer {
             out.collect(
                     "{\"id\":"
                             + order.id
-                            + ",\"key\":"
+                            + ",\"key\":\""
                             + order.key
-                            + ",\"amount\":"
+                            + "\",\"amount\":"
                             + BigDecimal.valueOf(order.cents, 2)
                             + ",\"events_at\":\""
                             + Instant.ofEpochMilli(order.time)

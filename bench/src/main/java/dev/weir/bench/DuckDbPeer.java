@@ -11,8 +11,8 @@ import java.util.List;
 
 /** DuckDB on the same files: a batch engine without state or checkpoints, as the limit. */
 final class DuckDbPeer {
-    private static final String JSON =
-            "read_json('%s/events.jsonl', columns = {id: BIGINT, key: BIGINT, amount: 'DECIMAL(12,2)', \"at\": TIMESTAMPTZ, channel: VARCHAR})";
+    private static final String COLUMNS =
+            "columns = {id: BIGINT, key: VARCHAR, amount: 'DECIMAL(12,2)', \"at\": TIMESTAMPTZ, channel: VARCHAR}, ignore_errors = true";
 
     private DuckDbPeer() {}
 
@@ -43,16 +43,23 @@ final class DuckDbPeer {
                                 bound.formatted(0),
                                 bound.formatted(size),
                                 size,
-                                task.workload().isParquet()
-                                        ? "'" + task.input() + "/events.parquet'"
-                                        : JSON.formatted(task.input()),
+                                table(Path.of(task.input(), task.workload().fileName())),
                                 Files.createDirectories(Path.of(task.output())).resolve("part-0")));
+    }
+
+    private static String table(Path file) {
+        String name = "'" + file + "'";
+        return name.endsWith(".parquet'")
+                ? name
+                : (name.endsWith(".csv'") ? "read_csv(%s, header = true, %s)" : "read_json(%s, %s)")
+                        .formatted(name, COLUMNS);
     }
 
     static void toParquet(Path folder) throws SQLException {
         execute(
                 false,
-                "COPY (FROM %s) TO '%s/events.parquet'".formatted(JSON.formatted(folder), folder));
+                "COPY (FROM %s) TO '%s/events.parquet'"
+                        .formatted(table(folder.resolve("events.jsonl")), folder));
     }
 
     /** The rows of a query over Nexmark's auctions and bids. */

@@ -81,11 +81,12 @@ final class Latency implements Observer {
                     LongStream.range(0, 100_003)
                             .mapToObj(
                                     id ->
-                                            Events.event(
-                                                    id,
-                                                    Events.key(random, workload.keys()),
-                                                    0,
-                                                    random))
+                                            Events.Sale.of(
+                                                            id,
+                                                            Events.key(random, workload.keys()),
+                                                            0,
+                                                            random)
+                                                    .json())
                             .toList();
             String noTime = Instant.EPOCH.toString();
             long begin = System.currentTimeMillis();

@@ -6,12 +6,14 @@ import static java.util.Objects.requireNonNull;
 import dev.weir.core.row.Event;
 import dev.weir.core.row.Time;
 import dev.weir.core.row.Type;
+import dev.weir.core.text.BadValue;
 import dev.weir.format.ByteWindow;
 import dev.weir.format.EventMaker;
 import dev.weir.format.Field;
 import dev.weir.format.Layout;
 import dev.weir.format.RecordReader;
 import dev.weir.format.Slots;
+import dev.weir.format.csv.CsvReader;
 import dev.weir.format.json.JsonReader;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -33,9 +35,11 @@ final class OrderFormat extends SimpleStreamFormat<Order> {
     private static final long serialVersionUID = 1L;
 
     private final boolean fast;
+    private final boolean csv;
     private final String money;
 
-    OrderFormat(boolean fast, String money) {
+    OrderFormat(boolean fast, boolean csv, String money) {
+        this.csv = csv;
         this.fast = fast;
         this.money = money;
     }
@@ -44,7 +48,7 @@ final class OrderFormat extends SimpleStreamFormat<Order> {
         return new Layout(
                 List.of(
                         new Field("id", Type.BIGINT, "id", null),
-                        new Field("key", Type.BIGINT, "key", null),
+                        new Field("key", Type.STRING, "key", null),
                         new Field(money, Type.decimal(12, 2), money, null),
                         new Field("at", Type.TIMESTAMP, "at", null)),
                 3,
@@ -53,11 +57,10 @@ final class OrderFormat extends SimpleStreamFormat<Order> {
                 true);
     }
 
-    /** A payment has no key. */
     static Order order(@Nullable Object[] values) {
         return Order.of(
                 (Long) requireNonNull(values[0]),
-                values[1] instanceof Long key ? key : 0,
+                (String) values[1],
                 (BigDecimal) requireNonNull(values[2]),
                 (Long) requireNonNull(values[3]));
     }
@@ -86,19 +89,33 @@ final class OrderFormat extends SimpleStreamFormat<Order> {
     private static Orders jacksons(InputStream stream) {
         BufferedReader lines = new BufferedReader(new InputStreamReader(stream, UTF_8), 1 << 16);
         return () -> {
-            String line = lines.readLine();
-            return line == null ? null : Order.parse(line);
+            for (String line = lines.readLine(); line != null; line = lines.readLine()) {
+                Order order = Order.parse(line);
+                if (order != null) {
+                    return order;
+                }
+            }
+            return null;
         };
     }
 
     private Orders weirs(InputStream stream) throws IOException {
-        RecordReader records =
-                new JsonReader(
-                        new ByteWindow(stream),
-                        new EventMaker(new Slots(layout(money), null), 0, false),
-                        () -> "");
+        ByteWindow bytes = new ByteWindow(stream);
+        EventMaker events = new EventMaker(new Slots(layout(money), null), 0, false);
+        RecordReader records;
+        try {
+            records =
+                    csv
+                            ? new CsvReader(bytes, events, () -> "")
+                            : new JsonReader(bytes, events, () -> "");
+        } catch (BadValue e) {
+            throw new IOException(e);
+        }
         return () -> {
             Event row = records.next();
+            while (row != null && row.status() == Event.Status.REJECTED) {
+                row = records.next();
+            }
             return row == null ? null : order(row.values());
         };
     }

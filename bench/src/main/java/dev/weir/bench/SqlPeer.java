@@ -15,7 +15,7 @@ import org.apache.flink.table.api.TableEnvironment;
 final class SqlPeer {
 
     private static final String JSON =
-            "'connector' = 'filesystem', 'format' = 'json', 'json.timestamp-format.standard' = 'ISO-8601', 'json.encode.decimal-as-plain-number' = 'true'";
+            "'connector' = 'filesystem', 'format' = 'json', 'json.timestamp-format.standard' = 'ISO-8601', 'json.encode.decimal-as-plain-number' = 'true', 'json.ignore-parse-errors' = 'true'";
 
     private static final String KAFKA =
             Task.KAFKA.entrySet().stream()
@@ -100,7 +100,7 @@ final class SqlPeer {
         tables.executeSql(
                 source.formatted(
                         "events",
-                        "`key` BIGINT, amount DECIMAL(12, 2)",
+                        "`key` STRING, amount DECIMAL(12, 2)",
                         interval(Workload.WAIT),
                         from(task, "events")));
         tables.executeSql(

@@ -35,11 +35,7 @@ final class StreamsPeer {
         return KeyValue.pair(
                 key.key(),
                 Order.windowResult(
-                        Long.parseLong(key.key()),
-                        key.window().start(),
-                        key.window().end(),
-                        totals[0],
-                        totals[1]));
+                        key.key(), key.window().start(), key.window().end(), totals[0], totals[1]));
     }
 
     static void run(Task task) throws InterruptedException {
@@ -71,7 +67,10 @@ final class StreamsPeer {
                         task.input(),
                         Consumed.with(Serdes.String(), orders)
                                 .withTimestampExtractor(
-                                        (record, previous) -> ((Order) record.value()).time))
+                                        (record, previous) ->
+                                                record.value() instanceof Order order
+                                                        ? order.time
+                                                        : Math.max(0, previous)))
                 .groupByKey()
                 .windowedBy(TimeWindows.ofSizeAndGrace(task.workload().size(), Workload.WAIT))
                 .aggregate(
@@ -81,6 +80,7 @@ final class StreamsPeer {
                 .suppress(Suppressed.untilWindowCloses(Suppressed.BufferConfig.unbounded()))
                 .toStream()
                 .map(StreamsPeer::result)
+                .filterNot((key, result) -> key.equals(Events.ODD_KEY))
                 .peek((key, result) -> remaining.countDown())
                 .to(task.output(), Produced.with(Serdes.String(), Serdes.String()));
         Properties config = new Properties();

@@ -29,21 +29,22 @@ final class WeirJobs {
                 task.workload().onKafka()
                         ? "kafka: {bootstrap-servers: '%s', topic: %s, stop-at-end: %s}"
                                 .formatted(task.servers(), task.input(), bounded)
-                        : "file: '"
-                                + task.input()
-                                + (task.workload().isParquet()
-                                        ? "/events.parquet'"
-                                        : "/events.jsonl'");
+                        : "file: '" + task.input() + "/" + task.workload().fileName() + "'";
         from += task.workload().isAvro() ? ", format: avro, schema: event.avsc" : "";
         String time = "time: at, watermark-wait: " + Workload.WAIT.toSeconds() + " s";
         String yaml =
-                "inputs:\n  events: {%s, columns: {id: BIGINT, key: BIGINT, amount: DECIMAL(12,2), at: TIMESTAMP}, %s}\n"
+                "inputs:\n  events: {%s, columns: {id: BIGINT, key: STRING, amount: DECIMAL(12,2), at: TIMESTAMP}, %s}\n"
                         .formatted(from, time);
-        return task.workload().kind() != Workload.Kind.JOIN
-                ? yaml
-                : yaml
-                        + "  payments: {file: '%s/payments.jsonl', columns: {id: BIGINT, paid: DECIMAL(12,2), at: TIMESTAMP}, %s}\nfrom: events\n"
-                                .formatted(task.input(), time);
+        return yaml
+                + switch (task.workload().kind()) {
+                    case JOIN ->
+                            "  payments: {file: '%s/payments.jsonl', columns: {id: BIGINT, paid: DECIMAL(12,2), at: TIMESTAMP}, %s}\nfrom: events\n"
+                                    .formatted(task.input(), time);
+                    case ENRICHED ->
+                            "  customers: {file: '%s/%s', columns: {key: STRING, city: STRING, fee: DECIMAL(12,2)}}\nfrom: events\n"
+                                    .formatted(task.input(), Events.CUSTOMERS);
+                    default -> "";
+                };
     }
 
     static String steps(Workload workload) {
@@ -58,6 +59,14 @@ final class WeirJobs {
                                     .formatted(size, workload.slide().toSeconds(), totals);
                     case SESSION ->
                             "window: {type: session, gap: %d s, %s}".formatted(size, totals);
+                    case ENRICHED ->
+                            String.join(
+                                    "\n  - ",
+                                    "lookup: {table: customers, key: [key], take: [city, fee]}",
+                                    "where: amount > fee",
+                                    "select: {key: UPPER(city), amount: amount - fee, at: at}",
+                                    "window: {type: tumbling, size: %d s, %s}"
+                                            .formatted(size, totals));
                     case RUNNING -> "running: {ttl: forever, %s}".formatted(totals);
                     case JOIN ->
                             "join: {with: payments, key: [id], between: [0 s, %d s]}"

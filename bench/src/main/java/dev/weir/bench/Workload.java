@@ -23,7 +23,9 @@ record Workload(
         SLIDING,
         SESSION,
         RUNNING,
-        JOIN
+        JOIN,
+        /** A lookup, a condition and expressions before a tumbling window. */
+        ENRICHED
     }
 
     static final int SLIDES = 12;
@@ -48,6 +50,14 @@ record Workload(
                                     "sql-tuned",
                                     "duckdb",
                                     "parse-only")),
+                    new Workload(
+                            "tumbling-csv",
+                            Kind.TUMBLING,
+                            8_000_000,
+                            10_000,
+                            MINUTE,
+                            WINDOW,
+                            List.of("weir", "datastream-tuned", "duckdb")),
                     new Workload(
                             "tumbling-parquet",
                             Kind.TUMBLING,
@@ -83,9 +93,9 @@ record Workload(
                     new Workload(
                             "sliding",
                             Kind.SLIDING,
-                            800_000,
+                            1_000_000,
                             10_000,
-                            MINUTE.multipliedBy(SLIDES),
+                            MINUTE.multipliedBy(2),
                             WINDOW,
                             List.of("weir", "datastream", "datastream-tuned", "sql-tuned")),
                     new Workload(
@@ -112,6 +122,14 @@ record Workload(
                             Duration.ofSeconds(30),
                             WINDOW,
                             List.of("weir", "datastream", "datastream-tuned")),
+                    new Workload(
+                            "enriched",
+                            Kind.ENRICHED,
+                            4_000_000,
+                            10_000,
+                            MINUTE,
+                            WINDOW,
+                            List.of("weir", "datastream-tuned")),
                     new Workload(
                             "sql-catalog",
                             Kind.TUMBLING,
@@ -142,6 +160,14 @@ record Workload(
 
     boolean isAvro() {
         return name.endsWith("-avro");
+    }
+
+    boolean isCsv() {
+        return name.endsWith("-csv");
+    }
+
+    String fileName() {
+        return isParquet() ? "events.parquet" : isCsv() ? "events.csv" : "events.jsonl";
     }
 
     boolean isParquet() {
