@@ -54,6 +54,12 @@
                   <pattern>dev.weir.table</pattern>
                   <shadedPattern>dev.weir.udf.shaded.table</shadedPattern>
                 </relocation>
+                <!-- A serializable lambda keeps its signature as a text, which the above miss. -->
+                <relocation>
+                  <pattern>Ldev/weir/(core|table)/</pattern>
+                  <shadedPattern>Ldev/weir/udf/shaded/$1/</shadedPattern>
+                  <rawString>true</rawString>
+                </relocation>
               </relocations>
             </configuration>
           </execution>

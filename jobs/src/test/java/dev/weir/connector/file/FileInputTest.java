@@ -58,7 +58,7 @@ class FileInputTest {
                 .containsSubsequence(
                         "30 like rows.jsonl:2: id: 'x0' is not an INT",
                         "1 like rows.jsonl:32",
-                        "no record of rows had a value for 'name'");
+                        "no record of rows, apart from the 31 that were rejected, had a value for 'name'");
         assertThat(
                         Base64.getDecoder()
                                 .decode(

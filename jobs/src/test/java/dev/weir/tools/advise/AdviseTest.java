@@ -193,7 +193,11 @@ class AdviseTest {
 
     @Test
     void checkReviewsTheDesignAndNamesWhatIsMissing() throws IOException {
-        for (File job : Run.ROOT.resolve("conf/jobs").toFile().listFiles()) {
+        for (File job :
+                Run.ROOT
+                        .resolve("conf/jobs")
+                        .toFile()
+                        .listFiles((folder, name) -> !name.endsWith(".test.yaml"))) {
             assertThat(Run.command("check", job).out()).contains("output rejected", "is valid");
         }
         Run run =
