@@ -1,6 +1,7 @@
 package dev.weir.bench;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.weir.core.text.Names;
 import dev.weir.format.json.JsonRows;
@@ -57,8 +58,8 @@ public final class Bench implements Callable<Integer> {
     @Option(names = "--only", split = ",", description = "Only these contenders, for profiling.")
     private List<String> only = new ArrayList<>();
 
-    @Option(names = "--events", description = "Of Nexmark (default 1000000).")
-    private int nexmarkEvents = 1_000_000;
+    @Option(names = "--events", description = "Another size than the workload's own.")
+    private @Nullable Integer size;
 
     private final Map<String, Map<String, Long>> perCpuSecond = new LinkedHashMap<>();
     private final Map<String, Long> weirPerSecond = new HashMap<>();
@@ -95,7 +96,7 @@ public final class Bench implements Callable<Integer> {
                     case "scale" -> Limits.scale(folder);
                     case "big-state" -> Limits.bigState(folder);
                     case "recovery" -> Limits.recovery(folder);
-                    default -> race(Workload.named(name), folder);
+                    default -> race(sized(Workload.named(name)), folder);
                 }
             }
             List<String> queries =
@@ -108,9 +109,14 @@ public final class Bench implements Callable<Integer> {
         }
     }
 
+    private Workload sized(Workload workload) {
+        return size == null ? workload : workload.withEvents(size);
+    }
+
     /** False if a query failed, or its answers differed. */
     private boolean nexmark(List<String> queries, Path folder) throws Exception {
-        try (Nexmark nexmark = new Nexmark(nexmarkEvents, folder)) {
+        int events = requireNonNullElse(size, Nexmark.EVENTS);
+        try (Nexmark nexmark = new Nexmark(events, folder)) {
             for (String query : queries) {
                 Map<String, List<Measurement>> runs = new TreeMap<>(Comparator.reverseOrder());
                 try {
@@ -125,7 +131,7 @@ public final class Bench implements Callable<Integer> {
                                                                 unused -> new ArrayList<>())
                                                         .add(run));
                     }
-                    report(query, nexmarkEvents, runs);
+                    report(query, events, runs);
                 } catch (IllegalStateException e) {
                     System.err.println(e.getMessage());
                 }
@@ -189,7 +195,7 @@ public final class Bench implements Callable<Integer> {
                             .put(contender, Math.round(events / cpu));
                     weirPerSecond.putIfAbsent(name, perSecond);
                     say(
-                            "  %-17s %,10.0f /CPU-s %,10d /s   Weir is %5.2fx   %3.0f checkpoints of %6.2f MB in %4.0f ms   CPU-s %s",
+                            "  %-17s %,10.0f /CPU-s %,10d /s   Weir is %5.2fx   %3.0f checkpoints of %6.2f MB in %4.0f ms   JIT %2.0f%%   CPU-s %s",
                             contender,
                             events / cpu,
                             perSecond,
@@ -197,6 +203,7 @@ public final class Bench implements Callable<Integer> {
                             Measurement.median(measured, Measurement::checkpoints),
                             Measurement.median(measured, Measurement::checkpointBytes) / 1e6,
                             Measurement.median(measured, Measurement::checkpointMillis),
+                            100 * Measurement.median(measured, Measurement::compilerSeconds) / cpu,
                             measured.stream()
                                     .map(run -> Math.round(10 * run.cpuSeconds()) / 10.0)
                                     .toList());

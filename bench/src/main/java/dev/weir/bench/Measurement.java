@@ -9,6 +9,7 @@ import java.util.regex.Pattern;
 record Measurement(
         double cpuSeconds,
         double wallSeconds,
+        double compilerSeconds,
         int checkpoints,
         double checkpointBytes,
         double checkpointMillis,
@@ -20,11 +21,12 @@ record Measurement(
 
     static Measurement of(String log) {
         String last = log.substring(log.lastIndexOf(Stopwatch.STARTED));
-        MatchResult times = first(Stopwatch.MEASURED + " (\\S+) (\\S+)", last);
+        MatchResult times = first(Stopwatch.MEASURED + " (\\S+) (\\S+) (\\S+)", last);
         List<MatchResult> checkpoints = CHECKPOINT.matcher(last).results().toList();
         return new Measurement(
                 Double.parseDouble(times.group(1)),
                 Double.parseDouble(times.group(2)),
+                Double.parseDouble(times.group(3)),
                 checkpoints.size(),
                 median(checkpoints, found -> Double.parseDouble(found.group(1))),
                 median(checkpoints, found -> Double.parseDouble(found.group(2))),

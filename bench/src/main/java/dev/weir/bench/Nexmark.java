@@ -28,6 +28,7 @@ import org.jspecify.annotations.Nullable;
 /** Nexmark's queries. Each contender has one JVM for all, in which it warms up on each query. */
 final class Nexmark implements AutoCloseable {
     static final int QUERIES = 23;
+    static final int EVENTS = 1_000_000;
     static final String FAILED = "THE QUERY FAILED";
 
     /** Flink cannot plan it, so DuckDB checks it. */
