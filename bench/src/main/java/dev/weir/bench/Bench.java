@@ -139,9 +139,13 @@ public final class Bench implements Callable<Integer> {
         }
         for (String peer : List.of("sql-tuned", "sql-heap")) {
             queries.stream()
-                    .map(perCpuSecond::get)
-                    .filter(rates -> rates != null && rates.containsKey(peer))
-                    .mapToDouble(rates -> Math.log(rates.get("weir")) - Math.log(rates.get(peer)))
+                    .map(query -> perCpuSecond.getOrDefault(query, Map.of()))
+                    .filter(rates -> rates.containsKey(peer))
+                    .mapToDouble(
+                            rates ->
+                                    Math.log(
+                                            (double) requireNonNull(rates.get("weir"))
+                                                    / requireNonNull(rates.get(peer))))
                     .average()
                     .ifPresent(
                             mean ->
