@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Map;
 import java.util.Properties;
 import java.util.concurrent.CountDownLatch;
@@ -71,6 +72,7 @@ final class StreamsPeer {
                                                 record.value() instanceof Order order
                                                         ? order.time
                                                         : Math.max(0, previous)))
+                .filter((key, order) -> order != null)
                 .groupByKey()
                 .windowedBy(TimeWindows.ofSizeAndGrace(task.workload().size(), Workload.WAIT))
                 .aggregate(
@@ -105,9 +107,12 @@ final class StreamsPeer {
             await().atMost(Duration.ofMinutes(1))
                     .pollInterval(Duration.ofMillis(5))
                     .until(() -> streams.state() == KafkaStreams.State.RUNNING);
+            Instant deadline = Instant.now().plus(Duration.ofMinutes(10));
             Stopwatch.start();
-            if (!remaining.await(10, TimeUnit.MINUTES)) {
-                throw new IllegalStateException(remaining.getCount() + " results never came");
+            while (!remaining.await(1, TimeUnit.SECONDS)) {
+                if (!streams.state().isRunningOrRebalancing() || Instant.now().isAfter(deadline)) {
+                    throw new IllegalStateException(remaining.getCount() + " results never came");
+                }
             }
             Stopwatch.stop();
         }
