@@ -10,10 +10,13 @@ import java.util.List;
 import org.apache.flink.api.common.state.ListState;
 import org.apache.flink.api.common.state.ListStateDescriptor;
 import org.apache.flink.api.common.typeinfo.Types;
+import org.apache.flink.runtime.checkpoint.CheckpointOptions;
+import org.apache.flink.runtime.state.CheckpointStreamFactory;
 import org.apache.flink.runtime.state.StateInitializationContext;
 import org.apache.flink.runtime.state.StateSnapshotContext;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
+import org.apache.flink.streaming.api.operators.OperatorSnapshotFutures;
 import org.apache.flink.streaming.api.watermark.Watermark;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.apache.flink.streaming.runtime.watermarkstatus.WatermarkStatus;
@@ -24,7 +27,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Totals cannot be reported late row by row, so a row is combined only when the windows' own
  * watermark is known not to have passed it. That watermark can be ahead of this subtask's in two
- * ways: it was restored, or it moved on while this subtask was idle.
+ * ways: it was restored, or it moved on while this subtask was idle, which the {@link Census}
+ * knows.
  */
 public final class CombineOperator extends AbstractStreamOperator<WindowInput>
         implements OneInputStreamOperator<Event, WindowInput> {
@@ -44,7 +48,7 @@ public final class CombineOperator extends AbstractStreamOperator<WindowInput>
     private transient @Nullable ListState<Long> watermarkState;
     private transient Combiner combiner;
     private transient long watermark;
-    private transient boolean leftBehind;
+    private transient Census census;
 
     public CombineOperator(
             WindowRule rule, CacheSize cacheSize, boolean unbounded, boolean rowByRow) {
@@ -70,6 +74,11 @@ public final class CombineOperator extends AbstractStreamOperator<WindowInput>
 
     @Override
     public void open() {
+        census =
+                new Census(
+                        getRuntimeContext().getGlobalAggregateManager(),
+                        "weir-census-" + getOperatorID(),
+                        getRuntimeContext().getTaskInfo().getNumberOfParallelSubtasks());
         StreamRecord<WindowInput> reused = new StreamRecord<>(null);
         combiner =
                 rule.combiner(
@@ -79,13 +88,14 @@ public final class CombineOperator extends AbstractStreamOperator<WindowInput>
 
     @Override
     public void processElement(StreamRecord<Event> record) {
-        combiner.add(record.getValue(), leftBehind || rowByRow ? Time.END : watermark);
+        combiner.add(record.getValue(), census.holdsTime() && !rowByRow ? watermark : Time.END);
     }
 
     @Override
     public void processWatermark(Watermark mark) throws Exception {
         watermark = Math.max(watermark, mark.getTimestamp());
         combiner.flush(watermark);
+        census.onWatermark(mark.getTimestamp());
         super.processWatermark(mark);
     }
 
@@ -93,14 +103,33 @@ public final class CombineOperator extends AbstractStreamOperator<WindowInput>
     public void processWatermarkStatus(WatermarkStatus status) throws Exception {
         if (status.isIdle()) {
             combiner.flush(Time.END);
-            leftBehind = getRuntimeContext().getTaskInfo().getNumberOfParallelSubtasks() > 1;
         }
+        census.onIdle(status.isIdle());
         super.processWatermarkStatus(status);
     }
 
     @Override
     public void prepareSnapshotPreBarrier(long checkpointId) {
         combiner.flush(Time.END);
+    }
+
+    @Override
+    public OperatorSnapshotFutures snapshotState(
+            long checkpointId,
+            long timestamp,
+            CheckpointOptions options,
+            CheckpointStreamFactory streams)
+            throws Exception {
+        if (unbounded && options.needsAlignment() && !options.isTimeoutable()) {
+            census.onAlignedBarrier(checkpointId);
+        }
+        return super.snapshotState(checkpointId, timestamp, options, streams);
+    }
+
+    @Override
+    public void notifyCheckpointComplete(long checkpointId) throws Exception {
+        super.notifyCheckpointComplete(checkpointId);
+        census.onCheckpointComplete(checkpointId);
     }
 
     @Override

@@ -25,6 +25,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
+import org.apache.flink.api.common.JobID;
 import org.apache.flink.core.execution.JobClient;
 import org.apache.flink.core.execution.SavepointFormatType;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
@@ -133,6 +134,10 @@ public final class Live implements Observer, AutoCloseable {
 
     public List<String> results(String... columns) {
         return JsonLines.pick(List.copyOf(rows(Pipeline.RESULTS)), columns);
+    }
+
+    public JobID id() {
+        return client.getJobID();
     }
 
     public Summary summary() {

@@ -11,10 +11,8 @@ sealed interface Fetched {
     /** Comes first, with every offset known. */
     record Opened(PartitionSplit split) implements Fetched {}
 
-    /**
-     * The events of a record, which no checkpoint may part, and the offset to resume from after it.
-     */
-    record Read(List<Event> events, long next, boolean endsBatch) implements Fetched {}
+    /** The events of some whole records, and the offset to resume from after them. */
+    record Read(List<Event> events, long next) implements Fetched {}
 
     /** Offsets that were deleted before they were read. */
     record Skipped(long from, long to) implements Fetched {}

@@ -15,6 +15,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
@@ -85,11 +86,11 @@ public record History(FolderFeed files, long until) implements Serializable {
                 if (EndsProbe.now() > deadline) {
                     throw BadValue.passing(partition + " gives no record");
                 }
+                List<Event> decoded = new ArrayList<>();
                 for (ConsumerRecord<byte[], byte[]> record : consumer.poll(POLL)) {
-                    decoder.decode(record, events, split.source()).stream()
-                            .filter(Event::isRow)
-                            .forEach(row -> times.accept(row.time()));
+                    decoder.decode(record, events, split.source(), decoded);
                 }
+                decoded.stream().filter(Event::isRow).forEach(row -> times.accept(row.time()));
             }
             if (times.getMin() < until) {
                 return null;

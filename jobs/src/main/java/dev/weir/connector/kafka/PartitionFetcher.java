@@ -47,6 +47,9 @@ final class PartitionFetcher implements SplitReader<Fetched, PartitionSplit> {
     private static final long OPEN_TRANSACTION_WARNING_MILLIS = 5_000;
     private static final Duration REGISTRY_PAUSE = Duration.ofSeconds(1);
 
+    /** The task takes no checkpoint while it sends these. */
+    private static final int EVENTS_PER_READ = 1024;
+
     /** A partition that is being fetched. */
     private static final class Cursor {
         final PartitionSplit split;
@@ -200,41 +203,41 @@ final class PartitionFetcher implements SplitReader<Fetched, PartitionSplit> {
         if (position == null && records.isEmpty()) {
             return;
         }
-        List<List<Event>> decoded = decode(records, cursor);
         long next =
                 position != null ? position.offset() : records.get(records.size() - 1).offset() + 1;
-        if (decoded.size() < records.size()) {
-            next = records.get(decoded.size()).offset();
-            consumer.seek(partition, next);
+        List<Event> events = new ArrayList<>();
+        for (ConsumerRecord<byte[], byte[]> record : records) {
+            if (record.offset() >= cursor.stop) {
+                break;
+            }
+            if (events.size() >= EVENTS_PER_READ) {
+                out.add(cursor.splitId, new Fetched.Read(events, record.offset()));
+                events = new ArrayList<>(EVENTS_PER_READ);
+            }
+            if (!decode(record, cursor, events)) {
+                next = record.offset();
+                consumer.seek(partition, next);
+                break;
+            }
         }
         cursor.next = Math.min(cursor.stop, next);
         cursor.movedAt = EndsProbe.now();
-        List<Fetched> batch = new ArrayList<>(decoded.size());
-        for (int i = 0; i < decoded.size(); i++) {
-            boolean last = i + 1 == decoded.size();
-            batch.add(
-                    new Fetched.Read(
-                            decoded.get(i),
-                            last ? cursor.next : records.get(i + 1).offset(),
-                            last));
+        if (!events.isEmpty()) {
+            out.add(cursor.splitId, new Fetched.Read(events, cursor.next));
         }
-        out.addAll(cursor.splitId, batch);
     }
 
-    /** The records before the partition's stop, and before one whose schema cannot be fetched. */
-    private List<List<Event>> decode(List<ConsumerRecord<byte[], byte[]>> records, Cursor cursor) {
-        List<List<Event>> decoded = new ArrayList<>(records.size());
+    /** False from the first record of a poll whose schema cannot be fetched. */
+    private boolean decode(
+            ConsumerRecord<byte[], byte[]> record, Cursor cursor, List<Event> events) {
         try {
-            for (ConsumerRecord<byte[], byte[]> record : records) {
-                if (undecodable != null || record.offset() >= cursor.stop) {
-                    break;
-                }
-                decoded.add(decoder.decode(record, cursor.events, cursor.split.source()));
+            if (undecodable == null) {
+                decoder.decode(record, cursor.events, cursor.split.source(), events);
             }
         } catch (BadValue e) {
             undecodable = e;
         }
-        return decoded;
+        return undecodable == null;
     }
 
     private void skipDeleted(

@@ -58,7 +58,6 @@ final class PartitionProgress {
     private long doubtedAt = Long.MIN_VALUE;
 
     private long wakingUntil = Long.MIN_VALUE;
-    private boolean inBatch;
     private @Nullable SourceOutput<Event> opened;
     private long advancedTo = Time.START;
 
@@ -130,17 +129,15 @@ final class PartitionProgress {
     }
 
     private void send(Fetched.Read read, SourceOutput<Event> output) {
-        if (!inBatch) {
-            siblings.onBatch(idle);
-        }
-        inBatch = !read.endsBatch();
+        siblings.onBatch(idle);
         for (Event event : read.events()) {
             send(clock.stamp(event), output);
+            if (traced) {
+                sendWatermark(clock.watermark(), output);
+            }
         }
         next = read.next();
-        if (read.endsBatch() || traced) {
-            sendWatermark(clock.watermark(), output);
-        }
+        sendWatermark(clock.watermark(), output);
     }
 
     private void send(Event event, SourceOutput<Event> output) {

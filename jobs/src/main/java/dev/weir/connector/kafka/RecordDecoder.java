@@ -53,11 +53,12 @@ final class RecordDecoder implements Carrier {
     }
 
     /**
-     * At least one event.
+     * Adds at least one event, or none if it fails.
      *
      * @throws BadValue only one that {@link BadValue#isPassing}
      */
-    List<Event> decode(ConsumerRecord<byte[], byte[]> next, EventMaker maker, String source)
+    void decode(
+            ConsumerRecord<byte[], byte[]> next, EventMaker maker, String source, List<Event> out)
             throws BadValue {
         record = next;
         key = null;
@@ -68,11 +69,9 @@ final class RecordDecoder implements Carrier {
         } else {
             values.unpack(maker, next.offset(), this, next.value(), 0, next.value().length, events);
         }
-        return events.size() == 1 && source.isEmpty()
-                ? List.of(events.remove())
-                : events.stream()
-                        .map(event -> event.at(Spot.of(source, event.numberInBatch())))
-                        .toList();
+        for (Event event = events.poll(); event != null; event = events.poll()) {
+            out.add(event.at(Spot.of(source, event.numberInBatch())));
+        }
     }
 
     @Override

@@ -18,8 +18,10 @@ import org.apache.flink.api.common.eventtime.Watermark;
 import org.apache.flink.api.connector.source.ReaderOutput;
 import org.apache.flink.api.connector.source.SourceEvent;
 import org.apache.flink.api.connector.source.SourceReaderContext;
+import org.apache.flink.connector.base.source.reader.RecordEmitter;
 import org.apache.flink.connector.base.source.reader.SingleThreadMultiplexSourceReaderBase;
 import org.apache.flink.core.io.InputStatus;
+import org.apache.flink.metrics.Counter;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
@@ -52,13 +54,21 @@ final class TopicReader
     TopicReader(TopicSource source, SourceReaderContext context, Admin admin, AtomicLong unread) {
         super(
                 () -> new PartitionFetcher(source, admin, unread),
-                (fetched, output, partition) -> partition.accept(fetched, output),
+                emitter(context.metricGroup().getIOMetricGroup().getNumRecordsInCounter()),
                 context.getConfiguration(),
                 context);
         this.source = source;
         this.admin = admin;
 
         context.metricGroup().setPendingRecordsGauge(unread::get);
+    }
+
+    /** Flink's reader counts one record for each element. */
+    private static RecordEmitter<Fetched, Event, PartitionProgress> emitter(Counter records) {
+        return (fetched, output, partition) -> {
+            records.inc((fetched instanceof Fetched.Read read ? read.events().size() : 0) - 1);
+            partition.accept(fetched, output);
+        };
     }
 
     @Override

@@ -71,7 +71,7 @@ public record TopicSample(
         EventMaker events = decoder.makerFor(PartitionSplit.unread("", 0, 0));
         List<Event> decoded = new ArrayList<>();
         for (ConsumerRecord<byte[], byte[]> record : records) {
-            decoded.addAll(decoder.decode(record, events, ""));
+            decoder.decode(record, events, "", decoded);
         }
         return decoded;
     }

@@ -28,9 +28,13 @@ public record WindowStep(
         @Nullable RowFunction arguments,
         Schema key,
         StreamType type,
+        long maxDrift,
         Map<String, String> signature,
         String shape)
         implements Step {
+    /** Fewer would slow a backfill of sparse rows, which moves by this many ten times a second. */
+    private static final int MAX_WINDOWS_AHEAD = 100;
+
     public static final List<String> KEYS =
             List.of(
                     "type",
@@ -77,8 +81,16 @@ public record WindowStep(
                 totals.arguments(),
                 keySchema,
                 early ? results.early() : results,
+                maxDrift(spec, rows.timing()),
                 signature,
                 shape.words());
+    }
+
+    /** Early results go by each row's stamp, and so do not wait for the slowest partition. */
+    private static long maxDrift(WindowSpec spec, Timing rows) {
+        return rows.order() == Timing.Order.ONE_PARTITION || spec.emitEvery() > 0
+                ? Time.FOREVER
+                : rows.maxDrift(MAX_WINDOWS_AHEAD * spec.length() + spec.lateness());
     }
 
     @Override
