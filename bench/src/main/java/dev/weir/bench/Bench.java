@@ -18,6 +18,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.Callable;
+import java.util.function.ToIntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -36,12 +37,12 @@ public final class Bench implements Callable<Integer> {
     private static final List<String> NEXMARK =
             IntStream.range(0, Nexmark.QUERIES).mapToObj(number -> "nexmark-q" + number).toList();
     private static final List<String> EXTRAS =
-            List.of("nexmark", "latency", "recovery", "scale", "big-state");
+            List.of("nexmark", "decode", "latency", "recovery", "scale", "big-state");
 
     @Parameters(
             paramLabel = "WORKLOAD",
             description =
-                    "What to run; by default, every workload. Also: nexmark, nexmark-qN, latency, recovery, scale, big-state.")
+                    "What to run; by default, every workload. Also: nexmark, nexmark-qN, decode, latency, recovery, scale, big-state.")
     private List<String> chosen = new ArrayList<>();
 
     @Option(
@@ -52,8 +53,8 @@ public final class Bench implements Callable<Integer> {
 
     @Option(
             names = "--rounds",
-            description = "Runs of each contender, of which the median counts (default 3).")
-    private int rounds = 3;
+            description = "Runs of each contender, of which the median counts (default 1).")
+    private int rounds = 1;
 
     @Option(names = "--only", split = ",", description = "Only these contenders, for profiling.")
     private List<String> only = new ArrayList<>();
@@ -93,6 +94,7 @@ public final class Bench implements Callable<Integer> {
                             : chosen.stream().filter(one -> !one.startsWith("nexmark")).toList()) {
                 switch (name) {
                     case "latency" -> Latency.measure(folder, peakOnKafka(folder) / 2);
+                    case "decode" -> JsonShapes.measure();
                     case "scale" -> Limits.scale(folder);
                     case "big-state" -> Limits.bigState(folder);
                     case "recovery" -> Limits.recovery(folder);
@@ -131,7 +133,7 @@ public final class Bench implements Callable<Integer> {
                                                                 unused -> new ArrayList<>())
                                                         .add(run));
                     }
-                    report(query, events, runs);
+                    report(query, contender -> events, runs);
                 } catch (IllegalStateException e) {
                     System.err.println(e.getMessage());
                 }
@@ -170,7 +172,9 @@ public final class Bench implements Callable<Integer> {
         Map<String, List<Measurement>> runs = new LinkedHashMap<>();
         // Contenders take turns, so that a noisy minute falls on all of them.
         for (int round = 0; round < rounds; round++) {
-            for (String contender : workload.contenders()) {
+            for (String contender :
+                    Stream.concat(workload.contenders().stream(), workload.slowPeers().stream())
+                            .toList()) {
                 if (only.isEmpty() || only.contains(contender) || contender.equals("weir")) {
                     runs.computeIfAbsent(contender, unused -> new ArrayList<>())
                             .add(arena.run(contender));
@@ -178,16 +182,20 @@ public final class Bench implements Callable<Integer> {
             }
         }
         arena.clear();
-        report(workload.name(), workload.events(), runs);
+        report(workload.name(), workload::eventsOf, runs);
     }
 
-    private void report(String name, int events, Map<String, List<Measurement>> runs)
+    private void report(
+            String name, ToIntFunction<String> eventsOf, Map<String, List<Measurement>> runs)
             throws IOException {
-        double weirCpu =
-                Measurement.median(requireNonNull(runs.get("weir")), Measurement::cpuSeconds);
-        say("%s: %,d events, equal checksums", name, events);
+        double weirRate =
+                eventsOf.applyAsInt("weir")
+                        / Measurement.median(
+                                requireNonNull(runs.get("weir")), Measurement::cpuSeconds);
+        say("%s: %,d events, equal checksums", name, eventsOf.applyAsInt("weir"));
         runs.forEach(
                 (contender, measured) -> {
+                    int events = eventsOf.applyAsInt(contender);
                     double cpu = Measurement.median(measured, Measurement::cpuSeconds);
                     long perSecond =
                             Math.round(
@@ -203,7 +211,7 @@ public final class Bench implements Callable<Integer> {
                             contender,
                             events / cpu,
                             perSecond,
-                            cpu / weirCpu,
+                            weirRate * cpu / events,
                             Measurement.median(measured, Measurement::checkpoints),
                             Measurement.median(measured, Measurement::checkpointBytes) / 1e6,
                             Measurement.median(measured, Measurement::checkpointMillis),
