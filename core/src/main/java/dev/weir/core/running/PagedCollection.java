@@ -20,12 +20,14 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A running {@code collect} or {@code count_distinct}, spread over pages so that a row changes one
- * small chunk: a list fills its chunks in turn, and a set picks one by hash.
+ * small chunk: a list fills its chunks in turn. A set fills one, so that a small set is one page,
+ * and then picks others by hash.
  */
 final class PagedCollection {
 
-    private static final int LIST_CHUNK = 256;
+    private static final int FULL_CHUNK = 256;
     private static final int SET_CHUNK_BITS = 10;
+    private static final int FIRST_OF_SET = 1 << SET_CHUNK_BITS;
     private static final int MAX_IN_CHUNKS = 4 << SET_CHUNK_BITS;
 
     /** Only state of 0.1.0 has a set of more. */
@@ -107,11 +109,7 @@ final class PagedCollection {
             spilled.add(value, context);
             return;
         }
-        int index =
-                distinct
-                        ? (Values.stableHash(value) * 0x9E3779B9)
-                                >>> (Integer.SIZE - SET_CHUNK_BITS)
-                        : size / LIST_CHUNK;
+        int index = distinct ? chunkOfSet(value, context) : size / FULL_CHUNK;
         Chunk chunk = chunks.get(index) ? chunk(index, context) : new Chunk(distinct);
         if (chunk.add(value)) {
             chunks.set(index);
@@ -121,6 +119,18 @@ final class PagedCollection {
                 clear(context);
             }
         }
+    }
+
+    /** A stored set may have no first chunk, and then never gets one. */
+    private int chunkOfSet(Object value, KeyContext context) {
+        boolean inFirst =
+                size == 0
+                        || (chunks.get(FIRST_OF_SET)
+                                && (size < FULL_CHUNK
+                                        || chunk(FIRST_OF_SET, context).values.contains(value)));
+        return inFirst
+                ? FIRST_OF_SET
+                : (Values.stableHash(value) * 0x9E3779B9) >>> (Integer.SIZE - SET_CHUNK_BITS);
     }
 
     private void spill(KeyContext context) {
