@@ -18,13 +18,10 @@ import java.util.regex.Pattern;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Runs contenders on one workload's inputs, each in a fresh JVM, and checks that they agree. There
- * are three inputs of rising size. A contender warms up on those below its own.
- */
+/** Runs contenders on one workload's input, each in a fresh JVM, and checks that they agree. */
 final class Arena {
 
-    /** The first warm-up's share of the next run's events. */
+    /** The warm-up's share of the events. */
     static final int WARM_UP_DIVISOR = 8;
 
     private static final Path HOME = Path.of(System.getProperty("bench.home"));
@@ -41,9 +38,8 @@ final class Arena {
         this.workload = workload;
         this.folder = Files.createTempDirectory(folder, workload.name());
         this.broker = workload.onKafka() ? Broker.shared() : null;
-        int quarter = workload.events() / Workload.SLOW_DIVISOR;
-        for (int events : List.of(quarter / WARM_UP_DIVISOR, quarter, workload.events())) {
-            Workload sized = workload.withEvents(events);
+        for (Workload sized :
+                List.of(workload.withEvents(workload.events() / WARM_UP_DIVISOR), workload)) {
             inputs.add(
                     broker != null
                             ? Events.produce(sized, broker)
@@ -61,7 +57,6 @@ final class Arena {
                                 "@" + HOME.resolve("conf/jvm.options"),
                                 "-Xms3g",
                                 "-Xmx3g",
-                                "-XX:+AlwaysPreTouch",
                                 "-cp",
                                 System.getProperty("java.class.path")));
         command.addAll(options);
@@ -101,10 +96,7 @@ final class Arena {
     }
 
     Measurement run(String contender, String... options) throws Exception {
-        List<Task> tasks = new ArrayList<>(List.of(task(0), task(1)));
-        if (!workload.slowPeers().contains(contender)) {
-            tasks.add(task(2));
-        }
+        List<Task> tasks = List.of(task(0), task(1));
         Path log = tasks.get(0).scratch().resolve("log");
         if (start(contender, List.of(options), tasks, log).waitFor() != 0) {
             throw new IllegalStateException(contender + " failed:\n" + Files.readString(log));

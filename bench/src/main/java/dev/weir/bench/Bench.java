@@ -18,7 +18,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.Callable;
-import java.util.function.ToIntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -53,8 +52,8 @@ public final class Bench implements Callable<Integer> {
 
     @Option(
             names = "--rounds",
-            description = "Runs of each contender, of which the median counts (default 1).")
-    private int rounds = 1;
+            description = "Runs of each contender, of which the median counts (default 3).")
+    private int rounds = 3;
 
     @Option(names = "--only", split = ",", description = "Only these contenders, for profiling.")
     private List<String> only = new ArrayList<>();
@@ -133,7 +132,7 @@ public final class Bench implements Callable<Integer> {
                                                                 unused -> new ArrayList<>())
                                                         .add(run));
                     }
-                    report(query, contender -> events, runs);
+                    report(query, events, runs);
                 } catch (IllegalStateException e) {
                     System.err.println(e.getMessage());
                 }
@@ -172,9 +171,7 @@ public final class Bench implements Callable<Integer> {
         Map<String, List<Measurement>> runs = new LinkedHashMap<>();
         // Contenders take turns, so that a noisy minute falls on all of them.
         for (int round = 0; round < rounds; round++) {
-            for (String contender :
-                    Stream.concat(workload.contenders().stream(), workload.slowPeers().stream())
-                            .toList()) {
+            for (String contender : workload.contenders()) {
                 if (only.isEmpty() || only.contains(contender) || contender.equals("weir")) {
                     runs.computeIfAbsent(contender, unused -> new ArrayList<>())
                             .add(arena.run(contender));
@@ -182,20 +179,16 @@ public final class Bench implements Callable<Integer> {
             }
         }
         arena.clear();
-        report(workload.name(), workload::eventsOf, runs);
+        report(workload.name(), workload.events(), runs);
     }
 
-    private void report(
-            String name, ToIntFunction<String> eventsOf, Map<String, List<Measurement>> runs)
+    private void report(String name, int events, Map<String, List<Measurement>> runs)
             throws IOException {
-        double weirRate =
-                eventsOf.applyAsInt("weir")
-                        / Measurement.median(
-                                requireNonNull(runs.get("weir")), Measurement::cpuSeconds);
-        say("%s: %,d events, equal checksums", name, eventsOf.applyAsInt("weir"));
+        double weirCpu =
+                Measurement.median(requireNonNull(runs.get("weir")), Measurement::cpuSeconds);
+        say("%s: %,d events, equal checksums", name, events);
         runs.forEach(
                 (contender, measured) -> {
-                    int events = eventsOf.applyAsInt(contender);
                     double cpu = Measurement.median(measured, Measurement::cpuSeconds);
                     long perSecond =
                             Math.round(
@@ -211,7 +204,7 @@ public final class Bench implements Callable<Integer> {
                             contender,
                             events / cpu,
                             perSecond,
-                            weirRate * cpu / events,
+                            cpu / weirCpu,
                             Measurement.median(measured, Measurement::checkpoints),
                             Measurement.median(measured, Measurement::checkpointBytes) / 1e6,
                             Measurement.median(measured, Measurement::checkpointMillis),

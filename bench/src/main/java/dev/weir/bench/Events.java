@@ -46,7 +46,6 @@ final class Events {
 
     private static final long START = Instant.parse("2026-01-22T00:00:00Z").toEpochMilli();
     private static final long HOUR = Duration.ofHours(1).toMillis();
-    private static final int RECORDS_AT_ONCE = 500_000;
     private static final int ODD_EVERY = 10_000;
     private static final List<String> CHANNELS = List.of("web", "app", "store", "téléphone");
     private static final List<String> CITIES =
@@ -206,10 +205,6 @@ final class Events {
                             closing ? (Integer) (id - workload.events()) : null,
                             sale.key.getBytes(UTF_8),
                             value));
-            if (records.size() == RECORDS_AT_ONCE) {
-                broker.sendBytes(records);
-                records.clear();
-            }
         }
         broker.sendBytes(records);
         return topic;

@@ -56,7 +56,6 @@ final class Latency implements Observer {
                         minutes.keys(),
                         Duration.ofSeconds(1),
                         List.of(),
-                        List.of(),
                         List.of());
         Task task = new Task(workload, broker.servers(), broker.topic(2), "", 0, folder);
         Pipeline plan =

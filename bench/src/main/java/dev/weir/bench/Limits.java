@@ -29,7 +29,7 @@ final class Limits {
         for (String name : List.of("tumbling", "enriched")) {
             for (int events : new int[] {2_000_000, 20_000_000}) {
                 Arena arena = new Arena(Workload.named(name).withEvents(events), folder);
-                Measurement run = arena.run("weir", "-Xms256m", "-Xmx256m", "-XX:-AlwaysPreTouch");
+                Measurement run = arena.run("weir", "-Xms256m", "-Xmx256m");
                 Bench.say(
                         "scale: %s on %,d events in a 256 MB heap: %.1f CPU-s, peak resident memory %.0f MB",
                         name, events, run.cpuSeconds(), run.peakMegabytes());

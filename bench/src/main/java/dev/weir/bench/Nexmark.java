@@ -114,6 +114,7 @@ final class Nexmark implements AutoCloseable {
                     Arena.java(
                             NexmarkQuery.class,
                             List.of(
+                                    "-XX:+AlwaysPreTouch",
                                     "-Dbench.home=" + System.getProperty("bench.home"),
                                     "-Djava.io.tmpdir=" + folder));
             command.add(contender);
@@ -160,13 +161,13 @@ final class Nexmark implements AutoCloseable {
                 : broker.read(query.output()).stream().map(ConsumerRecord::value).toList();
     }
 
+    /** Its folder stays until the end, since its cluster may still be deleting checkpoints. */
     private void clear(NexmarkQuery query) throws IOException {
         if (NexmarkQuery.note(query.number(), "folders") == null) {
             try (Admin admin = broker.admin()) {
                 admin.deleteTopics(List.of(query.output()));
             }
         }
-        Processes.deleteTree(query.scratch());
     }
 
     private static Checksum checksum(List<String> rows, List<String> columns) {

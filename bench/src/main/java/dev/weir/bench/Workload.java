@@ -7,7 +7,6 @@ import java.util.List;
  * A question, the input that it is asked of, and who answers it.
  *
  * @param size the window's size, gap or join bound
- * @param slowPeers contenders that read a quarter as many events, which takes them as long
  * @param checked the result columns that go into the checksum
  */
 record Workload(
@@ -17,8 +16,7 @@ record Workload(
         int keys,
         Duration size,
         List<String> checked,
-        List<String> contenders,
-        List<String> slowPeers) {
+        List<String> contenders) {
 
     enum Kind {
         TUMBLING,
@@ -30,7 +28,6 @@ record Workload(
         ENRICHED
     }
 
-    static final int SLOW_DIVISOR = 4;
     static final int SLIDES = 12;
     static final Duration WAIT = Duration.ofSeconds(5);
 
@@ -42,111 +39,105 @@ record Workload(
                     new Workload(
                             "tumbling",
                             Kind.TUMBLING,
-                            24_000_000,
+                            8_000_000,
                             10_000,
                             MINUTE,
                             WINDOW,
-                            List.of("weir", "datastream-tuned", "duckdb", "parse-only"),
-                            List.of("datastream", "sql-tuned")),
+                            List.of(
+                                    "weir",
+                                    "datastream",
+                                    "datastream-tuned",
+                                    "sql-tuned",
+                                    "duckdb",
+                                    "parse-only")),
                     new Workload(
                             "tumbling-csv",
                             Kind.TUMBLING,
-                            20_000_000,
+                            8_000_000,
                             10_000,
                             MINUTE,
                             WINDOW,
-                            List.of("weir", "datastream-tuned", "duckdb"),
-                            List.of()),
+                            List.of("weir", "datastream-tuned", "duckdb")),
                     new Workload(
                             "tumbling-parquet",
                             Kind.TUMBLING,
-                            20_000_000,
+                            8_000_000,
                             10_000,
                             MINUTE,
                             WINDOW,
-                            List.of("weir", "duckdb"),
-                            List.of("sql-tuned")),
+                            List.of("weir", "sql-tuned", "duckdb")),
                     new Workload(
                             "tumbling-avro",
                             Kind.TUMBLING,
-                            16_000_000,
+                            4_000_000,
                             10_000,
                             MINUTE,
                             WINDOW,
-                            List.of("weir"),
-                            List.of("sql-tuned")),
+                            List.of("weir", "sql-tuned")),
                     new Workload(
                             "tumbling-kafka",
                             Kind.TUMBLING,
-                            12_000_000,
+                            4_000_000,
                             10_000,
                             MINUTE,
                             WINDOW,
-                            List.of("weir", "datastream-tuned"),
-                            List.of("datastream", "kafka-streams")),
+                            List.of("weir", "datastream", "datastream-tuned", "kafka-streams")),
                     new Workload(
                             "tumbling-many-keys",
                             Kind.TUMBLING,
-                            4_800_000,
+                            1_300_000,
                             1_000_000,
                             MINUTE.multipliedBy(10),
                             WINDOW,
-                            List.of("weir", "datastream-tuned"),
-                            List.of("datastream", "sql-tuned")),
+                            List.of("weir", "datastream", "datastream-tuned", "sql-tuned")),
                     new Workload(
                             "sliding",
                             Kind.SLIDING,
-                            4_000_000,
+                            1_000_000,
                             10_000,
                             MINUTE.multipliedBy(2),
                             WINDOW,
-                            List.of("weir", "datastream-tuned"),
-                            List.of("datastream", "sql-tuned")),
+                            List.of("weir", "datastream", "datastream-tuned", "sql-tuned")),
                     new Workload(
                             "running",
                             Kind.RUNNING,
-                            8_000_000,
+                            2_000_000,
                             10_000,
                             MINUTE,
                             List.of("key", "n", "total"),
-                            List.of("weir", "datastream-tuned"),
-                            List.of("datastream")),
+                            List.of("weir", "datastream", "datastream-tuned")),
                     new Workload(
                             "join",
                             Kind.JOIN,
-                            1_600_000,
+                            400_000,
                             10_000,
                             MINUTE,
                             List.of("id", "key", "amount", "paid"),
-                            List.of("weir", "datastream-tuned"),
-                            List.of("datastream", "sql-tuned")),
+                            List.of("weir", "datastream", "datastream-tuned", "sql-tuned")),
                     new Workload(
                             "sessions",
                             Kind.SESSION,
-                            2_000_000,
+                            400_000,
                             10_000,
                             Duration.ofSeconds(30),
                             WINDOW,
-                            List.of("weir", "datastream-tuned"),
-                            List.of("datastream")),
+                            List.of("weir", "datastream", "datastream-tuned")),
                     new Workload(
                             "enriched",
                             Kind.ENRICHED,
-                            8_000_000,
+                            4_000_000,
                             10_000,
                             MINUTE,
                             WINDOW,
-                            List.of("weir", "datastream-tuned"),
-                            List.of()),
+                            List.of("weir", "datastream-tuned")),
                     new Workload(
                             "sql-catalog",
                             Kind.TUMBLING,
-                            16_000_000,
+                            4_000_000,
                             10_000,
                             MINUTE,
                             WINDOW,
-                            List.of("weir"),
-                            List.of("sql-tuned")),
+                            List.of("weir", "sql-tuned")),
                     new Workload(
                             "sql-function",
                             Kind.TUMBLING,
@@ -154,8 +145,7 @@ record Workload(
                             10_000,
                             MINUTE,
                             WINDOW,
-                            List.of("weir", "sql-tuned"),
-                            List.of()));
+                            List.of("weir", "sql-tuned")));
 
     static Workload named(String name) {
         return ALL.stream()
@@ -185,11 +175,7 @@ record Workload(
     }
 
     Workload withEvents(int count) {
-        return new Workload(name, kind, count, keys, size, checked, contenders, slowPeers);
-    }
-
-    int eventsOf(String contender) {
-        return slowPeers.contains(contender) ? events / SLOW_DIVISOR : events;
+        return new Workload(name, kind, count, keys, size, checked, contenders);
     }
 
     Duration slide() {
