@@ -30,7 +30,10 @@ public final class PageCache {
     private final Bundles bundles;
     private final KeyGroups keyGroups;
     private final long capacity;
-    private final Map<Slot, Slot> slots = new LinkedHashMap<>(1024, 0.75f, true);
+
+    /** Oldest first. Moving a page to the end at each use would cost three cache misses more. */
+    private final Map<Slot, Slot> slots = new LinkedHashMap<>(1024);
+
     private final Schedule schedule = new Schedule();
     private final Slot probe = new Slot(new Key(new Object[0]), 0);
 
@@ -81,6 +84,8 @@ public final class PageCache {
                 slots.put(slot, slot);
                 hold(slot, stored.page());
             }
+        } else {
+            slot.reused = true;
         }
         recent = slot;
         return slot;
@@ -151,10 +156,20 @@ public final class PageCache {
         return slot;
     }
 
-    /** Evicts the least recently used pages down to the capacity. Never while a rule is running. */
+    /**
+     * Evicts the oldest pages down to the capacity, but gives those that were used again another
+     * turn. Never while a rule is running.
+     */
     public void trim() {
         while (weight > capacity && slots.size() > MIN_PAGES) {
-            evict(slots.keySet().iterator().next());
+            Slot oldest = slots.keySet().iterator().next();
+            if (oldest.reused) {
+                oldest.reused = false;
+                slots.remove(oldest);
+                slots.put(oldest, oldest);
+            } else {
+                evict(oldest);
+            }
         }
     }
 

@@ -22,6 +22,9 @@ public final class Slot {
 
     boolean dirty;
 
+    /** Whether it has been looked up since it joined the end of the cache's queue. */
+    boolean reused;
+
     /** The checkpoints that have bundled it since it last changed. */
     int timesBundled;
 
