@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -44,7 +45,16 @@ public final class BytesIn {
     }
 
     public String readString() {
-        char[] text = new char[readInt()];
+        int length = readInt();
+        int bits = 0;
+        for (int i = position; i < position + length; i++) {
+            bits |= buffer[i];
+        }
+        if (bits >= 0) {
+            position += length;
+            return new String(buffer, position - length, length, StandardCharsets.ISO_8859_1);
+        }
+        char[] text = new char[length];
         for (int i = 0; i < text.length; i++) {
             text[i] = (char) readUnsigned();
         }

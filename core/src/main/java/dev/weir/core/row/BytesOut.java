@@ -69,6 +69,19 @@ public final class BytesOut {
     public void writeString(String text) {
         writeLong(text.length());
         reserve(3 * text.length());
+        // An ASCII character is its own varint, and this loop has no branch.
+        byte[] target = buffer;
+        int start = size;
+        int bits = 0;
+        for (int i = 0; i < text.length(); i++) {
+            char character = text.charAt(i);
+            bits |= character;
+            target[start + i] = (byte) character;
+        }
+        if (bits <= Byte.MAX_VALUE) {
+            size += text.length();
+            return;
+        }
         for (int i = 0; i < text.length(); i++) {
             writeUnsigned(text.charAt(i));
         }

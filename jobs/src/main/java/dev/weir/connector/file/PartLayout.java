@@ -9,7 +9,9 @@ import dev.weir.format.RowWriter;
 import dev.weir.format.csv.CsvRows;
 import dev.weir.format.json.JsonRows;
 import dev.weir.format.parquet.ParquetRows;
+import java.io.BufferedOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.io.Serializable;
 import java.time.ZoneId;
 import java.util.Arrays;
@@ -31,6 +33,8 @@ import org.jspecify.annotations.Nullable;
 record PartLayout(
         Format format, String compression, int[] inFolders, OutputSchema output, ZoneId zone)
         implements BulkWriter.Factory<Event>, BucketAssigner<Event, String>, Serializable {
+
+    private static final int BUFFER_BYTES = 128 << 10;
 
     String suffix() {
         return "." + (format == Format.JSON ? "jsonl" : format.label());
@@ -82,7 +86,8 @@ record PartLayout(
     }
 
     @Override
-    public BulkWriter<Event> create(FSDataOutputStream out) throws IOException {
+    public BulkWriter<Event> create(FSDataOutputStream file) throws IOException {
+        OutputStream out = new BufferedOutputStream(file, BUFFER_BYTES);
         int[] kept =
                 IntStream.range(0, output.schema().size())
                         .filter(
@@ -114,6 +119,7 @@ record PartLayout(
             @Override
             public void finish() throws IOException {
                 rows.finish();
+                out.flush();
             }
         };
     }
