@@ -11,13 +11,22 @@ import org.jspecify.annotations.Nullable;
 /** The values of a row's key columns. The hash picks the key group, so it is a stored format. */
 public final class Key {
 
+    static final int NOT_PACKED = 0;
+
+    private static final int MAX_PACKED_CHARACTERS = 2 * Long.BYTES;
+
     private final @Nullable Object[] values;
     private final int hash;
 
     /**
-     * Whether it is one small integer, which the hash then identifies without a look at the value.
+     * A short key is also packed into two words, so that comparing it follows no pointer: each
+     * would be a cache miss. The shape is minus the number of its integers, or one more than the
+     * length of its Latin-1 text. Any other key has its hash in the low word.
      */
-    private final boolean hashIsExact;
+    final int shape;
+
+    final long high;
+    final long low;
 
     public Key(@Nullable Object[] values) {
         this.values = values;
@@ -26,10 +35,30 @@ public final class Key {
             sum = 31 * sum + Values.stableHash(value);
         }
         this.hash = sum;
-        this.hashIsExact =
-                values.length == 1
-                        && values[0] instanceof Long number
-                        && number >>> Integer.SIZE == 0;
+
+        int kind = NOT_PACKED;
+        long first = 0;
+        long second = 0;
+        if (values.length == 1
+                && values[0] instanceof String text
+                && text.length() <= MAX_PACKED_CHARACTERS) {
+            int bits = 0;
+            for (int i = 0; i < text.length(); i++) {
+                bits |= text.charAt(i);
+                first = first << Byte.SIZE | second >>> (Long.SIZE - Byte.SIZE);
+                second = second << Byte.SIZE | text.charAt(i);
+            }
+            kind = bits >>> Byte.SIZE == 0 ? text.length() + 1 : NOT_PACKED;
+        } else if ((values.length == 1 || values.length == 2)
+                && values[0] instanceof Long one
+                && values[values.length - 1] instanceof Long other) {
+            kind = -values.length;
+            first = one;
+            second = other;
+        }
+        this.shape = kind;
+        this.high = kind == NOT_PACKED ? 0 : first;
+        this.low = kind == NOT_PACKED ? sum : second;
     }
 
     public static Key of(Event row, int[] columns) {
@@ -75,8 +104,10 @@ public final class Key {
     @Override
     public boolean equals(@Nullable Object other) {
         return other instanceof Key key
-                && hash == key.hash
-                && ((hashIsExact && key.hashIsExact) || Arrays.equals(values, key.values));
+                && low == key.low
+                && high == key.high
+                && shape == key.shape
+                && (shape != NOT_PACKED || Arrays.equals(values, key.values));
     }
 
     @Override

@@ -1,15 +1,19 @@
 package dev.weir.core.window;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.weir.core.aggregate.Accumulator;
 import dev.weir.core.aggregate.Aggregates;
 import dev.weir.core.row.BytesOut;
 import dev.weir.core.row.Event;
 import dev.weir.core.row.Key;
+import dev.weir.core.row.KeyIndex;
 import dev.weir.core.row.Time;
 import dev.weir.core.row.Values;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
-import java.util.HashMap;
-import java.util.Map;
+import java.util.List;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.function.Consumer;
@@ -21,7 +25,10 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Combiner {
 
-    private static final int ENTRY_WEIGHT = 112;
+    private static final int ENTRY_WEIGHT = 160;
+
+    private static final int BATCH_ROWS = 128;
+    private static final int BATCH_WEIGHT = 1 << 20;
 
     /** Rows of different origins are kept apart, since each counts in its own account. */
     private record Range(long first, long last, int origin) {}
@@ -38,21 +45,44 @@ public final class Combiner {
         }
     }
 
+    private final class Slice {
+        final KeyIndex keys = new KeyIndex();
+        final List<Totals> totals = new ArrayList<>();
+
+        Totals totalsOf(Key rowKey) {
+            int number = keys.numberOf(rowKey);
+            if (number == totals.size()) {
+                totals.add(new Totals(aggregates.create()));
+            }
+            return totals.get(number);
+        }
+    }
+
     private final int[] key;
     private final WindowGrid grid;
     private final Aggregates aggregates;
     private final long capacity;
     private final Consumer<WindowInput> out;
     private final BytesOut scratch = new BytesOut();
-    private final NavigableMap<Range, Map<Key, Totals>> slices =
+    private final NavigableMap<Range, Slice> slices =
             new TreeMap<>(
                     Comparator.comparingLong(Range::first)
                             .thenComparingLong(Range::last)
                             .thenComparingInt(Range::origin));
 
     private @Nullable Range recentRange;
-    private Map<Key, Totals> recentSlice = new HashMap<>();
+    private Slice recentSlice = new Slice();
     private long weight;
+
+    private final Event[] batch = new Event[BATCH_ROWS];
+    private final Slice[] batchSlices = new Slice[BATCH_ROWS];
+    private final Key[] batchKeys = new Key[BATCH_ROWS];
+    private final Totals[] batchTotals = new Totals[BATCH_ROWS];
+    private int batched;
+    private int batchWeight;
+
+    @SuppressWarnings("UnusedVariable") // Keeps the compiler from dropping the reads ahead.
+    private long readAhead;
 
     Combiner(
             int[] key,
@@ -76,36 +106,67 @@ public final class Combiner {
             out.accept(new WindowInput.Single(row));
             return;
         }
-        Map<Key, Totals> slice = slice(first, last, row.origin());
-        Key rowKey = Key.of(row, key);
-        Totals totals = slice.get(rowKey);
-        if (totals == null) {
-            totals = new Totals(aggregates.create());
-            slice.put(rowKey, totals);
+        batch[batched] = row;
+        batchSlices[batched] = slice(first, last, row.origin());
+        batchWeight += row.weight();
+        if (++batched == BATCH_ROWS || batchWeight > BATCH_WEIGHT) {
+            addBatch();
+            if (weight > capacity) {
+                flush(Time.END);
+            }
+        }
+    }
+
+    /**
+     * A row's key and totals are seldom in the processor's cache. In a short loop over many rows,
+     * the waits for memory overlap.
+     */
+    private void addBatch() {
+        long read = 0;
+        for (int i = 0; i < batched; i++) {
+            batchKeys[i] = Key.of(batch[i], key);
+        }
+        for (int i = 0; i < batched; i++) {
+            read += batchSlices[i].keys.peek(batchKeys[i]);
+        }
+        for (int i = 0; i < batched; i++) {
+            batchTotals[i] = batchSlices[i].totalsOf(batchKeys[i]);
+        }
+        for (int i = 0; i < batched; i++) {
+            read += Aggregates.weight(batchTotals[i].accumulators);
+        }
+        for (int i = 0; i < batched; i++) {
+            addTo(batchTotals[i], batchKeys[i], batch[i]);
+        }
+        readAhead = read;
+        for (Object[] column : new Object[][] {batch, batchSlices, batchKeys, batchTotals}) {
+            Arrays.fill(column, 0, batched, null);
+        }
+        batched = 0;
+        batchWeight = 0;
+    }
+
+    private void addTo(Totals totals, Key rowKey, Event row) {
+        if (totals.rows == 0) {
+            weight += ENTRY_WEIGHT + Values.weight(rowKey.values());
         }
         aggregates.add(totals.accumulators, row);
         totals.rows++;
         if (row.status() == Event.Status.UNMATCHED) {
             totals.unmatched++;
         }
-        long newWeight =
-                ENTRY_WEIGHT
-                        + Values.weight(rowKey.values())
-                        + Aggregates.weight(totals.accumulators);
+        long newWeight = Aggregates.weight(totals.accumulators);
         weight += newWeight - totals.weight;
         totals.weight = newWeight;
-        if (weight > capacity) {
-            flush(Time.END);
-        }
     }
 
-    private Map<Key, Totals> slice(long first, long last, int origin) {
+    private Slice slice(long first, long last, int origin) {
         if (recentRange == null
                 || recentRange.first != first
                 || recentRange.last != last
                 || recentRange.origin != origin) {
             recentRange = new Range(first, last, origin);
-            recentSlice = slices.computeIfAbsent(recentRange, range -> new HashMap<>());
+            recentSlice = slices.computeIfAbsent(recentRange, range -> new Slice());
         }
         return recentSlice;
     }
@@ -113,14 +174,18 @@ public final class Combiner {
     /** Sends the slices that a window ending by this watermark needs. */
     public void flush(long watermark) {
         while (!slices.isEmpty() && grid.end(slices.firstKey().first) <= watermark) {
-            Map.Entry<Range, Map<Key, Totals>> slice = slices.pollFirstEntry();
+            addBatch();
+            Range range = slices.firstKey();
+            Slice slice = requireNonNull(slices.remove(range));
             recentRange = null;
-            slice.getValue().forEach((rowKey, totals) -> send(slice.getKey(), rowKey, totals));
+            for (int number = 0; number < slice.keys.size(); number++) {
+                send(range, slice.keys.key(number), slice.totals.get(number));
+            }
         }
     }
 
     private void send(Range range, Key rowKey, Totals totals) {
-        weight -= totals.weight;
+        weight -= ENTRY_WEIGHT + Values.weight(rowKey.values()) + totals.weight;
         scratch.clear();
         Aggregates.write(totals.accumulators, scratch);
         out.accept(

@@ -1,0 +1,78 @@
+package dev.weir.core.row;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Numbers keys from 0, in the order in which they first come. A short key is found in one array,
+ * whereas the nodes of a short-lived hash map lie far apart, among the garbage of the rows.
+ */
+public final class KeyIndex {
+
+    /** A cell is a key's shape with its number plus one, then its two words. */
+    private static final int WORDS = 3;
+
+    private static final int FIRST_BITS = 3;
+
+    private final List<Key> keys = new ArrayList<>();
+    private int bits = FIRST_BITS;
+    private long[] cells = new long[WORDS << bits];
+
+    public int size() {
+        return keys.size();
+    }
+
+    public Key key(int number) {
+        return keys.get(number);
+    }
+
+    /** Reads where a key would be, and so brings that into the processor's cache. */
+    public long peek(Key key) {
+        return cells[home(key.low, key.high)];
+    }
+
+    /** A new key gets the next number. */
+    public int numberOf(Key key) {
+        int at = home(key.low, key.high);
+        for (; cells[at] != 0; at = after(at)) {
+            int number = (int) cells[at] - 1;
+            if (cells[at + 1] == key.low
+                    && cells[at + 2] == key.high
+                    && cells[at] >> Integer.SIZE == key.shape
+                    && (key.shape != Key.NOT_PACKED || key.equals(keys.get(number)))) {
+                return number;
+            }
+        }
+        keys.add(key);
+        cells[at] = (long) key.shape << Integer.SIZE | keys.size();
+        cells[at + 1] = key.low;
+        cells[at + 2] = key.high;
+        if (3 * keys.size() > 2 << bits) {
+            grow();
+        }
+        return keys.size() - 1;
+    }
+
+    private int home(long low, long high) {
+        long mixed = (low + 31 * Long.rotateLeft(high, 17)) * 0x9E3779B97F4A7C15L;
+        return WORDS * (int) (mixed >>> (Long.SIZE - bits));
+    }
+
+    private int after(int at) {
+        return at + WORDS == cells.length ? 0 : at + WORDS;
+    }
+
+    private void grow() {
+        long[] old = cells;
+        cells = new long[WORDS << ++bits];
+        for (int from = 0; from < old.length; from += WORDS) {
+            if (old[from] != 0) {
+                int at = home(old[from + 1], old[from + 2]);
+                while (cells[at] != 0) {
+                    at = after(at);
+                }
+                System.arraycopy(old, from, cells, at, WORDS);
+            }
+        }
+    }
+}
