@@ -7,7 +7,6 @@ import dev.weir.core.row.Type;
 import dev.weir.core.text.BadValue;
 import dev.weir.core.text.FormatHints;
 import dev.weir.core.text.ValueParser;
-import dev.weir.format.EventMaker;
 import dev.weir.format.Layout;
 import dev.weir.jobfile.Value;
 import java.io.Serializable;
@@ -15,11 +14,9 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
@@ -73,7 +70,6 @@ public record History(FolderFeed files, long until) implements Serializable {
         KafkaFeed feed = source.feed();
         RecordDecoder decoder =
                 new RecordDecoder(source.layout(), feed.encoding(), Feed.Reading.PLAIN);
-        EventMaker events = decoder.makerFor(split);
         TopicPartition partition = feed.topics().partitionOf(split);
         String oldest = "is empty";
         try (KafkaConsumer<byte[], byte[]> consumer = feed.topics().brokers().consumer(Map.of())) {
@@ -86,11 +82,9 @@ public record History(FolderFeed files, long until) implements Serializable {
                 if (EndsProbe.now() > deadline) {
                     throw BadValue.passing(partition + " gives no record");
                 }
-                List<Event> decoded = new ArrayList<>();
-                for (ConsumerRecord<byte[], byte[]> record : consumer.poll(POLL)) {
-                    decoder.decode(record, events, split.source(), decoded);
-                }
-                decoded.stream().filter(Event::isRow).forEach(row -> times.accept(row.time()));
+                decoder.decodeAll(consumer.poll(POLL), split).stream()
+                        .filter(Event::isRow)
+                        .forEach(row -> times.accept(row.time()));
             }
             if (times.getMin() < until) {
                 return null;

@@ -18,6 +18,7 @@ import dev.weir.format.Slots;
 import dev.weir.format.Unpacker;
 import dev.weir.format.json.JsonEncoding;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -72,6 +73,16 @@ final class RecordDecoder implements Carrier {
         for (Event event = events.poll(); event != null; event = events.poll()) {
             out.add(event.at(Spot.of(source, event.numberInBatch())));
         }
+    }
+
+    List<Event> decodeAll(Iterable<ConsumerRecord<byte[], byte[]>> records, PartitionSplit split)
+            throws BadValue {
+        EventMaker maker = makerFor(split);
+        List<Event> decoded = new ArrayList<>();
+        for (ConsumerRecord<byte[], byte[]> next : records) {
+            decode(next, maker, split.source(), decoded);
+        }
+        return decoded;
     }
 
     @Override

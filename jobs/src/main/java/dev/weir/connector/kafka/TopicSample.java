@@ -5,7 +5,6 @@ import dev.weir.core.row.Event;
 import dev.weir.core.row.Type;
 import dev.weir.core.text.BadValue;
 import dev.weir.format.Encoding;
-import dev.weir.format.EventMaker;
 import dev.weir.format.Field;
 import dev.weir.format.Layout;
 import java.time.Duration;
@@ -68,12 +67,7 @@ public record TopicSample(
 
     private static List<Event> decode(
             List<ConsumerRecord<byte[], byte[]>> records, RecordDecoder decoder) throws BadValue {
-        EventMaker events = decoder.makerFor(PartitionSplit.unread("", 0, 0));
-        List<Event> decoded = new ArrayList<>();
-        for (ConsumerRecord<byte[], byte[]> record : records) {
-            decoder.decode(record, events, "", decoded);
-        }
-        return decoded;
+        return decoder.decodeAll(records, PartitionSplit.unread("", 0, 0));
     }
 
     private static List<String> texts(List<Event> events) {
