@@ -120,7 +120,7 @@ public final class CombineOperator extends AbstractStreamOperator<WindowInput>
             CheckpointOptions options,
             CheckpointStreamFactory streams)
             throws Exception {
-        if (unbounded && options.needsAlignment() && !options.isTimeoutable()) {
+        if (unbounded && !rowByRow && options.needsAlignment() && !options.isTimeoutable()) {
             census.onAlignedBarrier(checkpointId);
         }
         return super.snapshotState(checkpointId, timestamp, options, streams);
