@@ -33,6 +33,8 @@ record Task(
                     "true",
                     "state.backend.rocksdb.memory.partitioned-index-filters",
                     "true",
+                    "state.backend.rocksdb.compression.per.level",
+                    "LZ4_COMPRESSION",
                     "pipeline.object-reuse",
                     "true",
                     "execution.buffer-timeout.interval",

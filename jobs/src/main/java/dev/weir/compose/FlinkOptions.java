@@ -49,6 +49,11 @@ public final class FlinkOptions {
         // A large file's whole filter outgrows its shard of the block cache, and is read for each
         // row.
         setIfAbsent(options, RocksDBOptions.USE_PARTITIONED_INDEX_FILTERS, true);
+        // A checkpoint flushes what has changed, which with Snappy takes three times as long.
+        if (!options.contains(RocksDBConfigurableOptions.COMPRESSION_PER_LEVEL)) {
+            options.setString(
+                    RocksDBConfigurableOptions.COMPRESSION_PER_LEVEL.key(), "LZ4_COMPRESSION");
+        }
         // Rows are immutable, so there is nothing for a copy to protect.
         setIfAbsent(options, PipelineOptions.OBJECT_REUSE, true);
         setIfAbsent(options, PipelineOptions.GENERIC_TYPES, false);
