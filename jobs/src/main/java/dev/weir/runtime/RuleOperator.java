@@ -124,7 +124,7 @@ public class RuleOperator<I> extends CountingOperator<I> implements AllKeys {
         }
         cache.restore();
         MetricGroup metrics = getMetricGroup().addGroup("weir");
-        metrics.gauge("openPages", keyGroups::pages);
+        metrics.gauge("openPages", this::pages);
         metrics.gauge("cacheBytes", this::cacheBytes);
         metrics.gauge(
                 "watermarkLag",
@@ -132,6 +132,10 @@ public class RuleOperator<I> extends CountingOperator<I> implements AllKeys {
                         watermark <= Time.START || watermark == Time.END
                                 ? 0
                                 : System.currentTimeMillis() - watermark);
+    }
+
+    public long pages() {
+        return keyGroups.pages();
     }
 
     public long cacheBytes() {

@@ -79,10 +79,10 @@ public final class Harness<I> implements AutoCloseable {
         return new Harness<>(rule, CACHE_BYTES[random.nextInt(CACHE_BYTES.length)]);
     }
 
-    /** A long burst of checkpoints moves pages out of their bundles. */
+    /** Often enough that some pages change between two checkpoints, and others do not. */
     public void checkpointSometimes(Random random) throws Exception {
-        for (int left = random.nextInt(40) == 0 ? random.nextInt(12) : 0; left > 0; left--) {
-            flush();
+        if (random.nextInt(4) == 0) {
+            checkpoint();
         }
     }
 
@@ -175,7 +175,7 @@ public final class Harness<I> implements AutoCloseable {
     }
 
     public void restore(int parallelism) throws Exception {
-        flush();
+        checkpoint();
         OperatorSubtaskState[] states = new OperatorSubtaskState[subtasks.size()];
         for (int i = 0; i < states.length; i++) {
             states[i] = subtasks.get(i).snapshot(1, 1);
@@ -184,7 +184,7 @@ public final class Harness<I> implements AutoCloseable {
         start(parallelism, states.length, AbstractStreamOperatorTestHarness.repackageState(states));
     }
 
-    private void flush() throws Exception {
+    public void checkpoint() throws Exception {
         for (var subtask : subtasks) {
             subtask.prepareSnapshotPreBarrier(1);
         }
@@ -261,9 +261,15 @@ public final class Harness<I> implements AutoCloseable {
     }
 
     public long count(Figure figure) throws Exception {
-        flush();
+        checkpoint();
         return Stream.of("/a", "/b")
                 .mapToLong(input -> counts.getOrDefault(figure.label() + input, 0L))
+                .sum();
+    }
+
+    public long pages() {
+        return subtasks.stream()
+                .mapToLong(subtask -> ((RuleOperator<?>) subtask.getOperator()).pages())
                 .sum();
     }
 
@@ -273,15 +279,13 @@ public final class Harness<I> implements AutoCloseable {
     }
 
     public List<String> warnings() throws Exception {
-        flush();
+        checkpoint();
         return counts.keySet().stream().filter(name -> name.startsWith("warning/")).toList();
     }
 
-    /** Keys with state plus timers, once every page has aged out of its bundle. */
+    /** Entries in keyed state, bundles among them, plus timers, as of a checkpoint. */
     public int stateSize() throws Exception {
-        for (int checkpoint = 0; checkpoint < 10; checkpoint++) {
-            flush();
-        }
+        checkpoint();
         return subtasks.stream()
                 .mapToInt(subtask -> subtask.numKeyedStateEntries() + subtask.numEventTimeTimers())
                 .sum();

@@ -6,9 +6,9 @@ import dev.weir.core.row.Key;
 import dev.weir.core.rule.Page;
 import dev.weir.core.rule.Rule;
 import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.flink.api.common.state.ListState;
@@ -21,8 +21,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The cached pages that have no entry of their own in keyed state, as of a checkpoint. An entry and
- * its timer cost four writes to RocksDB over their life; a place in a bundle costs a few bytes.
- * Bundles are rewritten for each checkpoint, and read only at a restore.
+ * its timer cost four writes to RocksDB over their life; a place in a bundle costs a few bytes. A
+ * bundle stays until one of its pages changes or leaves the cache, and only a restore reads it.
  *
  * <p>A bundle is the format's version, then the key, id and bytes of pages of one key group. It is
  * stored under the first of their keys, so that a rescaling moves it with them.
@@ -35,14 +35,24 @@ public final class Bundles {
     /** A page, and whose it is. */
     public record Entry(Key key, long id, Page page) {}
 
-    private record Bundle(Key owner, BytesOut bytes) {}
+    /** The pages in the bundles that are stored under one key, and so are deleted together. */
+    static final class Shelf {
+        private final Key owner;
+        private final List<Slot> slots = new ArrayList<>();
+
+        private Shelf(Key owner) {
+            this.owner = owner;
+        }
+    }
+
+    private record Bundle(Shelf shelf, BytesOut bytes) {}
 
     private final Rule<?> rule;
     private final KeyGroups keyGroups;
     private final KeyedStateBackend<Key> backend;
     private final ListState<byte[]> state;
     private final @Nullable Bundle[] unfinished;
-    private final Set<Key> owners = new HashSet<>();
+    private final Map<Key, Shelf> shelves = new HashMap<>();
 
     public Bundles(Rule<?> rule, AbstractStreamOperator<?> operator, KeyGroups keyGroups) {
         this.rule = rule;
@@ -72,38 +82,45 @@ public final class Bundles {
         return entries;
     }
 
-    void restore(Consumer<Entry> restored) throws Exception {
+    /** Takes all pages out of the bundles that were restored, and deletes those. */
+    void unpack(Consumer<Entry> restored) throws Exception {
+        List<Key> owners;
         try (Stream<Key> keys = backend.getKeys(descriptor().getName(), VoidNamespace.INSTANCE)) {
-            keys.forEach(owners::add);
+            owners = keys.toList();
         }
         for (Key owner : owners) {
             backend.setCurrentKey(owner);
-            for (byte[] bundle : state.get()) {
+            Iterable<byte[]> stored = state.get();
+            state.clear();
+            for (byte[] bundle : stored) {
                 decode(rule, bundle).forEach(restored);
             }
         }
     }
 
-    void clear() {
-        for (Key owner : owners) {
-            backend.setCurrentKey(owner);
-            state.clear();
-        }
-        owners.clear();
+    /** Gives the pages that were on it. */
+    List<Slot> delete(Shelf shelf) {
+        shelves.remove(shelf.owner);
+        backend.setCurrentKey(shelf.owner);
+        state.clear();
+        shelf.slots.forEach(slot -> slot.shelf = null);
+        return shelf.slots;
     }
 
-    void add(Key key, long id, Page page) throws Exception {
-        int group = keyGroups.indexOf(key);
+    void add(Slot slot) throws Exception {
+        int group = keyGroups.indexOf(slot.key);
         Bundle bundle = unfinished[group];
         if (bundle == null) {
-            bundle = new Bundle(key, new BytesOut());
+            bundle = new Bundle(shelves.computeIfAbsent(slot.key, Shelf::new), new BytesOut());
             bundle.bytes.writeLong(VERSION);
             unfinished[group] = bundle;
         }
+        slot.shelf = bundle.shelf;
+        bundle.shelf.slots.add(slot);
         bundle.bytes.writeBoolean(true);
-        bundle.bytes.writeValues(key.values());
-        bundle.bytes.writeLong(id);
-        page.write(bundle.bytes);
+        bundle.bytes.writeValues(slot.key.values());
+        bundle.bytes.writeLong(slot.id);
+        slot.page().write(bundle.bytes);
         if (bundle.bytes.size() >= FULL_BYTES) {
             store(group);
         }
@@ -120,8 +137,7 @@ public final class Bundles {
         if (bundle != null) {
             unfinished[group] = null;
             bundle.bytes.writeBoolean(false);
-            owners.add(bundle.owner);
-            backend.setCurrentKey(bundle.owner);
+            backend.setCurrentKey(bundle.shelf.owner);
             state.add(bundle.bytes.toArray());
         }
     }

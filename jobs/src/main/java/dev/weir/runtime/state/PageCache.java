@@ -2,21 +2,23 @@ package dev.weir.runtime.state;
 
 import dev.weir.core.row.Key;
 import dev.weir.core.row.Time;
-import dev.weir.core.row.Values;
 import dev.weir.core.rule.Page;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A bounded write-back cache of pages over keyed state. A page reaches the state backend only when
  * it is evicted or a checkpoint is taken, and then mostly as a part of one of the {@link Bundles}.
+ * A checkpoint takes time for what has changed, whatever the cache holds.
  *
  * <p>Cache libraries evict on their own threads, and keyed state belongs to the task's thread.
  */
 public final class PageCache {
 
-    private static final int SLOT_WEIGHT = 176;
+    private static final int SLOT_WEIGHT = 208;
 
     /** Kept whatever they weigh, so that a hot key with huge pages is not reloaded for each row. */
     private static final int MIN_PAGES = 4;
@@ -35,6 +37,7 @@ public final class PageCache {
     private final Map<Slot, Slot> slots = new LinkedHashMap<>(1024);
 
     private final Schedule schedule = new Schedule();
+    private final Unsaved unsaved = new Unsaved();
     private final Slot probe = new Slot(new Key(new Object[0]), 0);
 
     private @Nullable Slot recent;
@@ -52,10 +55,10 @@ public final class PageCache {
     }
 
     public void restore() throws Exception {
-        bundles.restore(
+        bundles.unpack(
                 entry -> {
                     Slot slot = new Slot(entry.key(), entry.id());
-                    slot.dirty = true;
+                    markChanged(slot);
                     spilled--;
                     slots.put(slot, slot);
                     hold(slot, entry.page());
@@ -92,7 +95,7 @@ public final class PageCache {
     }
 
     private void hold(Slot slot, Page page) {
-        long newWeight = SLOT_WEIGHT + Values.weight(slot.key.values()) + page.weight();
+        long newWeight = SLOT_WEIGHT + slot.keyWeight + page.weight();
         weight += newWeight - slot.weight;
         slot.weight = newWeight;
         slot.page = page;
@@ -109,9 +112,22 @@ public final class PageCache {
             keyGroups.countPages(key, 1);
             slots.put(slot, slot);
         }
+        markChanged(slot);
+        hold(slot, page);
+    }
+
+    private void markChanged(Slot slot) {
         slot.dirty = true;
         slot.timesBundled = 0;
-        hold(slot, page);
+        unbundle(slot);
+        unsaved.add(slot);
+    }
+
+    /** A bundle cannot be edited, so the others in it have to be written again too. */
+    private void unbundle(Slot slot) {
+        if (slot.shelf != null) {
+            bundles.delete(slot.shelf).forEach(unsaved::add);
+        }
     }
 
     public void remove(Key key, long id) {
@@ -119,6 +135,8 @@ public final class PageCache {
         if (slot.page != null) {
             keyGroups.countPages(key, -1);
             slots.remove(slot);
+            unbundle(slot);
+            unsaved.remove(slot);
             release(slot);
             if (slot.stored) {
                 store.delete(key, id, slot.timer);
@@ -136,8 +154,10 @@ public final class PageCache {
     /** Brings in the page whose Flink timer has fired, which puts it on the schedule. */
     public void onTimer(Key key, long id) {
         Slot slot = find(key, id);
-        slot.timer = Time.END;
-        slot.dirty = true;
+        if (slot.page != null) {
+            slot.timer = Time.END;
+            markChanged(slot);
+        }
     }
 
     public long nextDue() {
@@ -189,18 +209,26 @@ public final class PageCache {
         spilled++;
     }
 
-    /** Brings keyed state up to date. No page is both in a bundle and stored on its own. */
+    /**
+     * Brings keyed state up to date, with each page in one bundle or on its own. Those that have
+     * stopped changing are bundled apart from the others, so that their bundles last.
+     */
     public void checkpoint() throws Exception {
-        bundles.clear();
-        for (Slot slot : slots.keySet()) {
+        List<Slot> resting = new ArrayList<>();
+        for (Slot slot : unsaved.takeAll()) {
             if (slot.stored
                     || slot.weight > MAX_BUNDLED_WEIGHT
                     || slot.timesBundled == MAX_TIMES_BUNDLED) {
                 write(slot);
+            } else if (slot.timesBundled++ == 0) {
+                bundles.add(slot);
             } else {
-                slot.timesBundled++;
-                bundles.add(slot.key, slot.id, slot.page());
+                resting.add(slot);
             }
+        }
+        bundles.finish();
+        for (Slot slot : resting) {
+            bundles.add(slot);
         }
         bundles.finish();
     }
@@ -212,6 +240,8 @@ public final class PageCache {
 
     private void write(Slot slot) {
         if (slot.dirty) {
+            unbundle(slot);
+            unsaved.remove(slot);
             slot.timer = store.store(slot.key, slot.id, slot.page(), slot.timer);
             slot.stored = true;
             slot.dirty = false;

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.row.Key;
 import dev.weir.core.row.Time;
+import dev.weir.core.row.Values;
 import dev.weir.core.rule.Page;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +17,7 @@ public final class Slot {
     long id;
     @Nullable Page page;
     long weight;
+    final int keyWeight;
 
     /** Whether keyed state has a version of the page, and whether that version is out of date. */
     boolean stored;
@@ -28,6 +30,12 @@ public final class Slot {
     /** The checkpoints that have bundled it since it last changed. */
     int timesBundled;
 
+    /** Where its present version is bundled. */
+    Bundles.@Nullable Shelf shelf;
+
+    /** Its place among the {@link Unsaved}. */
+    int unsavedAt = Unsaved.ABSENT;
+
     /** When Flink will wake it, and when the {@link Schedule} will; {@link Time#END} for never. */
     long timer = Time.END;
 
@@ -39,6 +47,7 @@ public final class Slot {
     Slot(Key key, long id) {
         this.key = key;
         this.id = id;
+        this.keyWeight = Values.weight(key.values());
     }
 
     public Key key() {

@@ -82,8 +82,7 @@ public final class Succession {
             return;
         }
         Bundles bundles = new Bundles(former, operator, keyGroups);
-        bundles.restore(entry -> pages.store(entry.key(), entry.id(), entry.page(), Time.END));
-        bundles.clear();
+        bundles.unpack(entry -> pages.store(entry.key(), entry.id(), entry.page(), Time.END));
         Aggregates before = ((Heir) former).aggregates();
         context.visitAll(() -> rewrite(before, context, pages, keyGroups));
         List<String> added = new ArrayList<>(heir.aggregates().columns().names());

@@ -105,9 +105,10 @@ class AlertPropertiesTest {
                     .containsExactlyInAnyOrderElementsOf(expected);
             assertThat(harness.count(Figure.USED) + harness.count(Figure.LATE))
                     .isEqualTo(scenario.rows.size());
-            assertThat(harness.stateSize())
+            assertThat(harness.pages())
                     .as("only a key that is still above is remembered")
                     .isEqualTo(stillRemembered);
+            assertThat(harness.stateSize()).isLessThanOrEqualTo(stillRemembered);
         }
     }
 }
