@@ -24,6 +24,8 @@ final class Arena {
     /** The warm-up's share of the events. */
     static final int WARM_UP_DIVISOR = 8;
 
+    private static final int MAX_WARM_UPS = 24;
+
     private static final Path HOME = Path.of(System.getProperty("bench.home"));
 
     private record Checksum(long rows, long sum) {}
@@ -96,16 +98,20 @@ final class Arena {
     }
 
     Measurement run(String contender, String... options) throws Exception {
-        List<Task> tasks = List.of(task(0), task(1));
+        List<Task> tasks = new ArrayList<>();
+        for (int pass = 0; pass <= MAX_WARM_UPS; pass++) {
+            tasks.add(task(pass < MAX_WARM_UPS ? 0 : 1));
+        }
         Path log = tasks.get(0).scratch().resolve("log");
         if (start(contender, List.of(options), tasks, log).waitFor() != 0) {
             throw new IllegalStateException(contender + " failed:\n" + Files.readString(log));
         }
         Measurement measurement = Measurement.of(Files.readString(log));
+        if (!contender.equals("parse-only")) {
+            verify(contender, tasks.get(0));
+            verify(contender, tasks.get(MAX_WARM_UPS));
+        }
         for (Task task : tasks) {
-            if (!contender.equals("parse-only")) {
-                verify(contender, task);
-            }
             Processes.deleteTree(task.scratch());
         }
         return measurement;

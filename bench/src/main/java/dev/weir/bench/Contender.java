@@ -5,17 +5,29 @@ import java.lang.management.CompilationMXBean;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 
-/** The main class of a measured JVM: runs a warm-up, then the task that counts. */
+/** The main class of a measured JVM: warms up, then runs the task that counts. */
 public final class Contender {
 
     static final String PEAK_MEMORY = "VmHWM";
 
+    /** By then most code is compiled, however fast the contender is. */
+    private static final Duration WARM_UP_CPU = Duration.ofSeconds(30);
+
+    private static final int TASK_ARGUMENTS = 4;
+
     private Contender() {}
 
-    /** The contender, the workload, the brokers, and then each task's {@link Task#arguments}. */
+    /**
+     * The contender, the workload, the brokers, and then each task's {@link Task#arguments}. All
+     * tasks but the last are warm-ups, of which only as many run as are needed.
+     */
     public static void main(String[] args) throws Exception {
-        for (int at = 3; at < args.length; at += 4) {
+        for (int at = 3; at < args.length; at += TASK_ARGUMENTS) {
+            if (at + TASK_ARGUMENTS < args.length && Stopwatch.cpuNanos() > WARM_UP_CPU.toNanos()) {
+                continue;
+            }
             Task task =
                     new Task(
                             Workload.named(args[1]),

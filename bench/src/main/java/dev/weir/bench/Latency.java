@@ -1,5 +1,8 @@
 package dev.weir.bench;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.weir.compose.Composer;
 import dev.weir.compose.FlinkOptions;
 import dev.weir.plan.Pipeline;
@@ -7,13 +10,17 @@ import dev.weir.plan.Reach;
 import dev.weir.runtime.ledger.Observer;
 import dev.weir.steps.Steps;
 import dev.weir.testkit.Broker;
+import dev.weir.testkit.Processes;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Random;
 import java.util.stream.LongStream;
@@ -21,6 +28,7 @@ import org.apache.flink.core.execution.JobClient;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,10 +36,32 @@ import org.jspecify.annotations.Nullable;
  * leaving the window operator. Events carry the time at which they are due to be sent, so a
  * producer that falls behind counts against the job.
  */
-final class Latency implements Observer {
+public final class Latency implements Observer {
 
-    private static final long WARM_UP_MILLIS = 20_000;
+    private static final long WARM_UP_MILLIS = 60_000;
+    private static final long RAMP_MILLIS = 45_000;
     private static final long MEASURED_MILLIS = 30_000;
+    private static final long SHORTEST_PAUSE_MILLIS = 5;
+
+    /** Every time has this length. */
+    private static final DateTimeFormatter TIME =
+            new DateTimeFormatterBuilder().appendInstant(3).toFormatter(Locale.ROOT);
+
+    /** An event's bytes, and where its time is among them. */
+    private record Ready(byte[] json, int timeAt) {
+        static Ready of(long id, int keys, Random random) {
+            Events.Sale sale = Events.Sale.of(id, Events.key(random, keys), 1, random);
+            byte[] json = sale.json().getBytes(UTF_8);
+            return new Ready(
+                    json,
+                    new String(json, ISO_8859_1).indexOf(TIME.format(Instant.ofEpochMilli(1))));
+        }
+
+        byte[] at(byte[] time) {
+            System.arraycopy(time, 0, json, timeAt, time.length);
+            return json;
+        }
+    }
 
     private final List<Long> delays = Collections.synchronizedList(new ArrayList<>());
     private final long start = System.currentTimeMillis();
@@ -47,6 +77,22 @@ final class Latency implements Observer {
 
     static void measure(Path folder, long eventsPerSecond) throws Exception {
         Broker broker = Broker.shared();
+        List<String> command = Arena.java(Latency.class, List.of("-XX:+AlwaysPreTouch"));
+        command.addAll(
+                List.of(
+                        broker.servers(),
+                        broker.topic(2),
+                        folder.toString(),
+                        Long.toString(eventsPerSecond)));
+        Path log = folder.resolve("latency.log");
+        Processes.run(command, log);
+        Bench.say("%s", Measurement.first("latency: .*", Files.readString(log)).group());
+    }
+
+    /** The brokers, the topic, a folder, and the events per second. */
+    public static void main(String[] args) throws Exception {
+        Path folder = Path.of(args[2]);
+        long eventsPerSecond = Long.parseLong(args[3]);
         Workload minutes = Workload.named("tumbling-kafka");
         Workload workload =
                 new Workload(
@@ -57,7 +103,7 @@ final class Latency implements Observer {
                         Duration.ofSeconds(1),
                         List.of(),
                         List.of());
-        Task task = new Task(workload, broker.servers(), broker.topic(2), "", 0, folder);
+        Task task = new Task(workload, args[0], args[1], "", 0, folder);
         Pipeline plan =
                 Steps.PARSER.read(
                         Files.writeString(
@@ -70,43 +116,10 @@ final class Latency implements Observer {
         StreamExecutionEnvironment env =
                 StreamExecutionEnvironment.createLocalEnvironment(
                         FlinkOptions.of(plan, task.flinkOptions()));
-        try (Observer.Handle handle = Observer.Handle.register(latency);
-                KafkaProducer<String, String> producer =
-                        broker.producer(Map.of("batch.size", 1 << 18))) {
+        try (Observer.Handle handle = Observer.Handle.register(latency)) {
             Composer.build(plan, env, handle);
             JobClient job = env.executeAsync();
-            // The feed shares the cores with the job, so it only puts the time into ready events.
-            Random random = new Random(1);
-            List<String> ready =
-                    LongStream.range(0, 100_003)
-                            .mapToObj(
-                                    id ->
-                                            Events.Sale.of(
-                                                            id,
-                                                            Events.key(random, workload.keys()),
-                                                            0,
-                                                            random)
-                                                    .json())
-                            .toList();
-            String noTime = Instant.EPOCH.toString();
-            long begin = System.currentTimeMillis();
-            // The rate climbs during the first half of the warm-up, while code is being compiled.
-            for (long due = begin, id = 0;
-                    due < latency.start + WARM_UP_MILLIS + MEASURED_MILLIS;
-                    due++) {
-                Thread.sleep(Math.max(0, due - System.currentTimeMillis()));
-                long rate =
-                        Math.min(
-                                eventsPerSecond,
-                                2 * eventsPerSecond * (due - begin) / WARM_UP_MILLIS);
-                String time = Instant.ofEpochMilli(due).toString();
-                for (long end = id + rate / 1000; id < end; id++) {
-                    String event = ready.get((int) (id % ready.size())).replace(noTime, time);
-                    Broker.send(
-                            producer,
-                            new ProducerRecord<>(task.input(), (int) (id % 2), null, event));
-                }
-            }
+            feed(task, eventsPerSecond, latency.start + WARM_UP_MILLIS + MEASURED_MILLIS);
             job.cancel().get();
         }
         List<Long> sorted = List.copyOf(latency.delays).stream().sorted().toList();
@@ -116,5 +129,40 @@ final class Latency implements Observer {
                 sorted.size(),
                 sorted.get(sorted.size() / 2),
                 sorted.get(sorted.size() * 99 / 100));
+        System.exit(0);
+    }
+
+    /**
+     * The feed shares the cores with the job, so it only puts the time into ready events. Its rate
+     * climbs while code is being compiled.
+     */
+    @SuppressWarnings("FutureReturnValueIgnored")
+    private static void feed(Task task, long eventsPerSecond, long until)
+            throws InterruptedException {
+        Random random = new Random(1);
+        List<Ready> ready =
+                LongStream.range(0, 100_003)
+                        .mapToObj(id -> Ready.of(id, task.workload().keys(), random))
+                        .toList();
+        try (KafkaProducer<byte[], byte[]> producer =
+                new KafkaProducer<>(
+                        Map.of("bootstrap.servers", task.servers(), "batch.size", 1 << 18),
+                        new ByteArraySerializer(),
+                        new ByteArraySerializer())) {
+            long begin = System.currentTimeMillis();
+            for (long due = begin, id = 0; due < until; due++) {
+                if (due > System.currentTimeMillis()) {
+                    Thread.sleep(SHORTEST_PAUSE_MILLIS);
+                }
+                long rate =
+                        Math.min(eventsPerSecond, eventsPerSecond * (due - begin) / RAMP_MILLIS);
+                byte[] time = TIME.format(Instant.ofEpochMilli(due)).getBytes(UTF_8);
+                for (long end = id + rate / 1000; id < end; id++) {
+                    byte[] event = ready.get((int) (id % ready.size())).at(time);
+
+                    producer.send(new ProducerRecord<>(task.input(), (int) (id % 2), null, event));
+                }
+            }
+        }
     }
 }

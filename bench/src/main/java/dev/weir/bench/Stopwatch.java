@@ -28,15 +28,19 @@ public final class Stopwatch implements JobStatusChangedListenerFactory {
     private static volatile long wallAtStart;
     private static volatile long compilerAtStart;
 
+    static long cpuNanos() {
+        return SYSTEM.getProcessCpuTime();
+    }
+
     static void start() {
         System.out.println(STARTED);
         compilerAtStart = compilerNanos();
-        cpuAtStart = SYSTEM.getProcessCpuTime();
+        cpuAtStart = cpuNanos();
         wallAtStart = System.nanoTime();
     }
 
     static void stop() {
-        double cpu = (SYSTEM.getProcessCpuTime() - cpuAtStart) / 1e9;
+        double cpu = (cpuNanos() - cpuAtStart) / 1e9;
         double wall = (System.nanoTime() - wallAtStart) / 1e9;
         System.out.println(
                 MEASURED

@@ -101,7 +101,7 @@ record Workload(
                     new Workload(
                             "running",
                             Kind.RUNNING,
-                            2_000_000,
+                            3_000_000,
                             10_000,
                             MINUTE,
                             List.of("key", "n", "total"),
@@ -109,7 +109,7 @@ record Workload(
                     new Workload(
                             "join",
                             Kind.JOIN,
-                            400_000,
+                            800_000,
                             10_000,
                             MINUTE,
                             List.of("id", "key", "amount", "paid"),
@@ -117,7 +117,7 @@ record Workload(
                     new Workload(
                             "sessions",
                             Kind.SESSION,
-                            400_000,
+                            1_200_000,
                             10_000,
                             Duration.ofSeconds(30),
                             WINDOW,
