@@ -19,6 +19,7 @@ import dev.weir.runtime.state.Slot;
 import dev.weir.runtime.state.StateSignature;
 import dev.weir.runtime.state.StoredPages;
 import dev.weir.runtime.state.Succession;
+import dev.weir.runtime.state.Ties;
 import java.io.Serializable;
 import java.util.List;
 import org.apache.flink.api.common.state.ListState;
@@ -62,6 +63,7 @@ public class RuleOperator<I> extends CountingOperator<I> implements AllKeys {
 
     private transient KeyGroups keyGroups;
     private transient PageCache cache;
+    private transient @Nullable Ties ties;
     private transient @Nullable Key key;
     private transient long watermark;
     private transient long sentWatermark;
@@ -119,6 +121,7 @@ public class RuleOperator<I> extends CountingOperator<I> implements AllKeys {
                         new Bundles(rule, this, keyGroups),
                         keyGroups,
                         setup.cacheSize.bytes(getRuntimeContext()));
+        ties = rule.ordersTies() ? new Ties(cache, this::wake) : null;
         if (succession != null) {
             succession.run(this, this, pages, keyGroups);
         }
@@ -231,20 +234,32 @@ public class RuleOperator<I> extends CountingOperator<I> implements AllKeys {
     }
 
     private void onTimer(Key timerKey, long id, long time) {
+        if (ties != null) {
+            ties.onTimer(timerKey, id, time);
+            return;
+        }
         cache.onTimer(timerKey, id);
         wakeCached(time);
         cache.trim();
     }
 
     private void wakeCached(long upTo) {
+        if (ties != null) {
+            ties.wake(upTo);
+            return;
+        }
         long now;
         while ((now = cache.nextDue()) <= upTo && now != Time.END) {
             Slot slot = cache.pollDue();
             if (slot != null) {
-                key = slot.key();
-                rule.onDue(slot.id(), slot.page(), now, this);
+                wake(slot.key(), slot.id(), slot.page(), now);
             }
         }
+    }
+
+    private void wake(Key owner, long id, Page page, long now) {
+        key = owner;
+        rule.onDue(id, page, now, this);
     }
 
     @Override

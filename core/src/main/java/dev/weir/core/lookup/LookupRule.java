@@ -43,7 +43,11 @@ public record LookupRule(
      *     a version is kept once it has been replaced; {@link Time#FOREVER} unless it is growing
      */
     public record Table(boolean versioned, boolean live, boolean growing, long reach)
-            implements Serializable {}
+            implements Serializable {
+        boolean holdsRows() {
+            return versioned && growing;
+        }
+    }
 
     private static final long VERSIONS = 0;
 
@@ -62,7 +66,7 @@ public record LookupRule(
             return;
         }
 
-        if (table.versioned && table.growing && !context.ended()) {
+        if (table.holdsRows() && !context.ended()) {
             // It waits until no version of its time can still come, and is stamped with that time.
             // An early result's time is still to come, and the final one will correct it.
             long stamp = Math.max(row.isChange() ? Time.START : row.time(), context.stampOf(row));
@@ -85,10 +89,7 @@ public record LookupRule(
             context.settle(entry, Figure.FILTERED);
             return;
         }
-        if (table.versioned
-                && table.growing
-                && entry.time() < context.watermark()
-                && !context.ended()) {
+        if (table.holdsRows() && entry.time() < context.watermark() && !context.ended()) {
             context.late(
                     entry,
                     context.watermark(),
@@ -124,6 +125,12 @@ public record LookupRule(
                         : versions.byTime.timeAfter(versions.byTime.firstTime(), context);
         versions.due = replacedAt == Time.END ? Time.END : Time.passing(replacedAt, table.reach);
         context.put(VERSIONS, versions);
+    }
+
+    /** Rows of one stamp leave by their tickets, as they came. */
+    @Override
+    public boolean ordersTies() {
+        return table.holdsRows();
     }
 
     @Override

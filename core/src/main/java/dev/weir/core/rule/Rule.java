@@ -40,6 +40,14 @@ public interface Rule<I> extends Serializable {
         return 0;
     }
 
+    /**
+     * Whether pages of one due time must be woken in the order of their ids, across keys. Otherwise
+     * their order depends on the cache and on restores.
+     */
+    default boolean ordersTies() {
+        return false;
+    }
+
     /** Whether {@link #onIdle} has anything to do. Finding the keys for it reads all state. */
     default boolean actsWhenIdle() {
         return false;

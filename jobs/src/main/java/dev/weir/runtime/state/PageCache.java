@@ -211,7 +211,7 @@ public final class PageCache {
 
     /**
      * Brings keyed state up to date, with each page in one bundle or on its own. Those that have
-     * stopped changing are bundled apart from the others, so that their bundles last.
+     * stopped changing are bundled apart from other keys' pages, so that their bundles last.
      */
     public void checkpoint() throws Exception {
         List<Slot> resting = new ArrayList<>();
