@@ -13,6 +13,7 @@ public final class KeyIndex {
     private static final int WORDS = 3;
 
     private static final int FIRST_BITS = 3;
+    private static final double MAX_LOAD = 2.0 / 3;
 
     private final List<Key> keys = new ArrayList<>();
     private int bits = FIRST_BITS;
@@ -38,7 +39,7 @@ public final class KeyIndex {
             int number = (int) cells[at] - 1;
             if (cells[at + 1] == key.low
                     && cells[at + 2] == key.high
-                    && cells[at] >> Integer.SIZE == key.shape
+                    && (cells[at] >> Integer.SIZE) == key.shape
                     && (key.shape != Key.NOT_PACKED || key.equals(keys.get(number)))) {
                 return number;
             }
@@ -47,7 +48,7 @@ public final class KeyIndex {
         cells[at] = (long) key.shape << Integer.SIZE | keys.size();
         cells[at + 1] = key.low;
         cells[at + 2] = key.high;
-        if (3 * keys.size() > 2 << bits) {
+        if (keys.size() > MAX_LOAD * (1 << bits)) {
             grow();
         }
         return keys.size() - 1;

@@ -110,10 +110,7 @@ public final class Combiner {
         batchSlices[batched] = slice(first, last, row.origin());
         batchWeight += row.weight();
         if (++batched == BATCH_ROWS || batchWeight > BATCH_WEIGHT) {
-            addBatch();
-            if (weight > capacity) {
-                flush(Time.END);
-            }
+            settle(Time.NONE);
         }
     }
 
@@ -139,9 +136,10 @@ public final class Combiner {
             addTo(batchTotals[i], batchKeys[i], batch[i]);
         }
         readAhead = read;
-        for (Object[] column : new Object[][] {batch, batchSlices, batchKeys, batchTotals}) {
-            Arrays.fill(column, 0, batched, null);
-        }
+        Arrays.fill(batch, 0, batched, null);
+        Arrays.fill(batchSlices, 0, batched, null);
+        Arrays.fill(batchKeys, 0, batched, null);
+        Arrays.fill(batchTotals, 0, batched, null);
         batched = 0;
         batchWeight = 0;
     }
@@ -173,8 +171,26 @@ public final class Combiner {
 
     /** Sends the slices that a window ending by this watermark needs. */
     public void flush(long watermark) {
-        while (!slices.isEmpty() && grid.end(slices.firstKey().first) <= watermark) {
-            addBatch();
+        if (isDue(watermark)) {
+            settle(watermark);
+        }
+    }
+
+    private boolean isDue(long watermark) {
+        return !slices.isEmpty() && grid.end(slices.firstKey().first) <= watermark;
+    }
+
+    /** Adds the batch, and sends what is due, or everything if the rest is over the capacity. */
+    private void settle(long watermark) {
+        addBatch();
+        sendDue(watermark);
+        if (weight > capacity) {
+            sendDue(Time.END);
+        }
+    }
+
+    private void sendDue(long watermark) {
+        while (isDue(watermark)) {
             Range range = slices.firstKey();
             Slice slice = requireNonNull(slices.remove(range));
             recentRange = null;
