@@ -16,6 +16,7 @@ import org.apache.flink.configuration.StateBackendOptions;
 import org.apache.flink.configuration.StateRecoveryOptions;
 import org.apache.flink.state.rocksdb.RocksDBConfigurableOptions;
 import org.apache.flink.state.rocksdb.RocksDBOptions;
+import org.rocksdb.CompressionType;
 
 /** The Flink options of a run: Weir's defaults, under the cluster's, under the job file's. */
 public final class FlinkOptions {
@@ -50,10 +51,10 @@ public final class FlinkOptions {
         // row.
         setIfAbsent(options, RocksDBOptions.USE_PARTITIONED_INDEX_FILTERS, true);
         // A checkpoint flushes what has changed, which with Snappy takes three times as long.
-        if (!options.contains(RocksDBConfigurableOptions.COMPRESSION_PER_LEVEL)) {
-            options.setString(
-                    RocksDBConfigurableOptions.COMPRESSION_PER_LEVEL.key(), "LZ4_COMPRESSION");
-        }
+        setIfAbsent(
+                options,
+                RocksDBConfigurableOptions.COMPRESSION_PER_LEVEL,
+                List.of(CompressionType.LZ4_COMPRESSION));
         // Rows are immutable, so there is nothing for a copy to protect.
         setIfAbsent(options, PipelineOptions.OBJECT_REUSE, true);
         setIfAbsent(options, PipelineOptions.GENERIC_TYPES, false);
