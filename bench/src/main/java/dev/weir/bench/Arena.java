@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.regex.Pattern;
+import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.jspecify.annotations.Nullable;
 
@@ -113,6 +114,12 @@ final class Arena {
         }
         for (Task task : tasks) {
             Processes.deleteTree(task.scratch());
+        }
+        if (broker != null) {
+            // The next contender must not meet a broker with more partitions.
+            try (Admin admin = broker.admin()) {
+                admin.deleteTopics(tasks.stream().map(Task::output).toList()).all().get();
+            }
         }
         return measurement;
     }

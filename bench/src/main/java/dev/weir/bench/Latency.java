@@ -119,8 +119,11 @@ public final class Latency implements Observer {
         try (Observer.Handle handle = Observer.Handle.register(latency)) {
             Composer.build(plan, env, handle);
             JobClient job = env.executeAsync();
-            feed(task, eventsPerSecond, latency.start + WARM_UP_MILLIS + MEASURED_MILLIS);
-            job.cancel().get();
+            try {
+                feed(task, eventsPerSecond, latency.start + WARM_UP_MILLIS + MEASURED_MILLIS);
+            } finally {
+                job.cancel().get();
+            }
         }
         List<Long> sorted = List.copyOf(latency.delays).stream().sorted().toList();
         Bench.say(
@@ -159,7 +162,6 @@ public final class Latency implements Observer {
                 byte[] time = TIME.format(Instant.ofEpochMilli(due)).getBytes(UTF_8);
                 for (long end = id + rate / 1000; id < end; id++) {
                     byte[] event = ready.get((int) (id % ready.size())).at(time);
-
                     producer.send(new ProducerRecord<>(task.input(), (int) (id % 2), null, event));
                 }
             }
