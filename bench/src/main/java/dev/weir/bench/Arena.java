@@ -15,7 +15,6 @@ import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.regex.Pattern;
-import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.jspecify.annotations.Nullable;
 
@@ -117,9 +116,7 @@ final class Arena {
         }
         if (broker != null) {
             // The next contender must not meet a broker with more partitions.
-            try (Admin admin = broker.admin()) {
-                admin.deleteTopics(tasks.stream().map(Task::output).toList()).all().get();
-            }
+            broker.delete(tasks.stream().map(Task::output).toList());
         }
         return measurement;
     }

@@ -21,7 +21,6 @@ import java.util.Objects;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.jspecify.annotations.Nullable;
 
@@ -162,11 +161,9 @@ final class Nexmark implements AutoCloseable {
     }
 
     /** Its folder stays until the end, since its cluster may still be deleting checkpoints. */
-    private void clear(NexmarkQuery query) throws IOException {
+    private void clear(NexmarkQuery query) throws Exception {
         if (NexmarkQuery.note(query.number(), "folders") == null) {
-            try (Admin admin = broker.admin()) {
-                admin.deleteTopics(List.of(query.output()));
-            }
+            broker.delete(List.of(query.output()));
         }
     }
 

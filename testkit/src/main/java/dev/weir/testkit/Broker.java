@@ -166,6 +166,12 @@ public final class Broker implements AutoCloseable {
         return name;
     }
 
+    public void delete(List<String> names) throws ExecutionException, InterruptedException {
+        try (Admin admin = admin()) {
+            admin.deleteTopics(names).all().get();
+        }
+    }
+
     public KafkaProducer<String, String> producer(Map<String, Object> settings) {
         Map<String, Object> all = client();
         all.putAll(settings);

@@ -204,9 +204,7 @@ class TopicEdgesTest {
         };
         assertThat(Run.command(nightly).status()).isZero();
         assertThat(Run.command(nightly).err()).contains("already finished");
-        try (Admin admin = broker.admin()) {
-            admin.deleteTopics(List.of(topic)).all().get();
-        }
+        broker.delete(List.of(topic));
         eventually(() -> broker.topic(topic, 1, Map.of()));
         broker.send(topic, 0, List.of(event(2, 0), event(3, 0)));
 
