@@ -2,7 +2,6 @@ package dev.weir.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.awaitility.Awaitility.await;
 
 import dev.weir.connector.file.Location;
 import dev.weir.plan.Pipeline;
@@ -154,7 +153,8 @@ class ResumeTest {
         env.fromSequence(0, Long.MAX_VALUE).sinkTo(new DiscardingSink<>());
         JobClient other = env.executeAsync();
         String savepoint =
-                await().ignoreExceptions()
+                Live.patiently()
+                        .ignoreExceptions()
                         .until(
                                 () ->
                                         other.triggerSavepoint(
@@ -208,7 +208,7 @@ class ResumeTest {
                     .hasMessageContaining("cannot use the table recovered");
             Thread waiting = new Thread(recovery);
             waiting.start();
-            await().until(() -> waiting.getState() == Thread.State.TIMED_WAITING);
+            Live.patiently().until(() -> waiting.getState() == Thread.State.TIMED_WAITING);
         } finally {
             postgres.start();
         }

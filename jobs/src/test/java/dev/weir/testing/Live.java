@@ -29,6 +29,7 @@ import org.apache.flink.api.common.JobID;
 import org.apache.flink.core.execution.JobClient;
 import org.apache.flink.core.execution.SavepointFormatType;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.awaitility.core.ConditionFactory;
 import org.awaitility.core.ThrowingRunnable;
 
 /** A job that runs on a local Flink while a test watches it. */
@@ -84,8 +85,14 @@ public final class Live implements Observer, AutoCloseable {
                 Reach.SERVERS);
     }
 
+    /** Awaitility's own limit is 10 s, which a busy machine can take to start a job. */
+    public static ConditionFactory patiently() {
+        return await().atMost(Duration.ofSeconds(90));
+    }
+
+    /** Outputs and counts leave through different tasks, so each needs a wait of its own. */
     public static void eventually(ThrowingRunnable assertion) {
-        await().atMost(Duration.ofSeconds(90)).ignoreExceptions().untilAsserted(assertion);
+        patiently().ignoreExceptions().untilAsserted(assertion);
     }
 
     @Override
@@ -117,7 +124,7 @@ public final class Live implements Observer, AutoCloseable {
 
     public void awaitCheckpoints(int more) {
         int wanted = checkpoints.get() + more;
-        await().atMost(Duration.ofSeconds(90)).until(() -> checkpoints.get() >= wanted);
+        patiently().until(() -> checkpoints.get() >= wanted);
     }
 
     @Override
@@ -154,7 +161,8 @@ public final class Live implements Observer, AutoCloseable {
     }
 
     public String stopAtSavepoint(Path folder) throws Exception {
-        await().ignoreExceptions()
+        patiently()
+                .ignoreExceptions()
                 .until(
                         () ->
                                 client.triggerSavepoint(

@@ -13,8 +13,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.metrics.Counter;
+import org.apache.flink.metrics.Gauge;
 import org.apache.flink.runtime.testutils.InMemoryReporter;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -64,6 +66,17 @@ class PartitionPaceTest {
                 .sum();
     }
 
+    /** How far each reader is beyond the watermark at which it must pause. */
+    private Stream<Long> drifts(Live live) {
+        return metrics.findOperatorMetricGroups(live.id(), "Source: rows").stream()
+                .map(
+                        group ->
+                                (Gauge<?>)
+                                        metrics.getMetricsByGroup(group)
+                                                .get("watermarkAlignmentDrift"))
+                .map(gauge -> (Long) gauge.getValue());
+    }
+
     @Test
     void aPartitionThatIsFarAheadWaitsForTheOther() throws Exception {
         String topic = broker.topic(2);
@@ -72,7 +85,10 @@ class PartitionPaceTest {
         try (Live live = start(topic, "1 h")) {
             broker.send(topic, 1, List.of(event(200 * MINUTE)));
             eventually(() -> assertThat(live.summary().get("rows", Figure.READ)).isEqualTo(2));
-            live.awaitCheckpoints(2);
+            eventually(
+                    () ->
+                            assertThat(drifts(live))
+                                    .anyMatch(drift -> drift > 0 && drift < 200 * MINUTE));
             broker.send(
                     topic,
                     1,

@@ -190,8 +190,10 @@ class ServerSavepointTest {
                                                 "IN,12.00,12",
                                                 "US,30.00,30",
                                                 "US,65.00,32.5"));
-                assertThat(JsonLines.pick(live.rows("late"), "position"))
-                        .containsExactly("kept-sales/0@5");
+                eventually(
+                        () ->
+                                assertThat(JsonLines.pick(live.rows("late"), "position"))
+                                        .containsExactly("kept-sales/0@5"));
             }
         }
     }
