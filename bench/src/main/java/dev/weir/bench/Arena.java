@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 final class Arena {
 
     /** The warm-up's share of the events. */
-    static final int WARM_UP_DIVISOR = 8;
+    private static final int WARM_UP_DIVISOR = 8;
 
     private static final int MAX_WARM_UPS = 24;
 

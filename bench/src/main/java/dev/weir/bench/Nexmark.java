@@ -24,7 +24,10 @@ import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.jspecify.annotations.Nullable;
 
-/** Nexmark's queries. Each contender has one JVM for all, in which it warms up on each query. */
+/**
+ * Nexmark's queries. Each contender has one JVM for all, in which it runs each query twice: the
+ * first run is the warm-up.
+ */
 final class Nexmark implements AutoCloseable {
     static final int QUERIES = 23;
     static final int EVENTS = 1_000_000;
@@ -41,13 +44,10 @@ final class Nexmark implements AutoCloseable {
     private final Broker broker = Broker.shared();
     private final Map<String, Process> jvms = new HashMap<>();
     private final Path folder;
-    private final Path warmUp;
     private final Path input;
 
     Nexmark(int events, Path folder) throws IOException {
         this.folder = folder;
-        this.warmUp =
-                NexmarkEvents.write(events / Arena.WARM_UP_DIVISOR, folder.resolve("warm-up"));
         this.input = NexmarkEvents.write(events, folder.resolve("events"));
     }
 
@@ -64,10 +64,10 @@ final class Nexmark implements AutoCloseable {
             if (!contender.equals("weir") && (number == WITHOUT_PEER || !chosen.test(contender))) {
                 continue;
             }
-            NexmarkQuery trial = prepare(number, warmUp);
+            NexmarkQuery trial = prepare(number);
             run(contender, trial);
             clear(trial);
-            NexmarkQuery query = prepare(number, input);
+            NexmarkQuery query = prepare(number);
             measured.put(contender, Measurement.of(run(contender, query)));
             List<String> rows = standing(query);
             clear(query);
@@ -94,11 +94,11 @@ final class Nexmark implements AutoCloseable {
         return measured;
     }
 
-    private NexmarkQuery prepare(int number, Path events) throws Exception {
+    private NexmarkQuery prepare(int number) throws Exception {
         Path scratch = Files.createTempDirectory(folder, "run");
         return new NexmarkQuery(
                 number,
-                events,
+                input,
                 broker.servers(),
                 NexmarkQuery.note(number, "folders") == null
                         ? broker.topic(2)

@@ -69,7 +69,7 @@ record Workload(
                     new Workload(
                             "tumbling-avro",
                             Kind.TUMBLING,
-                            4_000_000,
+                            14_000_000,
                             10_000,
                             MINUTE,
                             WINDOW,
@@ -77,7 +77,7 @@ record Workload(
                     new Workload(
                             "tumbling-kafka",
                             Kind.TUMBLING,
-                            4_000_000,
+                            12_000_000,
                             10_000,
                             MINUTE,
                             WINDOW,
@@ -85,7 +85,7 @@ record Workload(
                     new Workload(
                             "tumbling-many-keys",
                             Kind.TUMBLING,
-                            1_300_000,
+                            2_000_000,
                             1_000_000,
                             MINUTE.multipliedBy(10),
                             WINDOW,
@@ -93,7 +93,7 @@ record Workload(
                     new Workload(
                             "sliding",
                             Kind.SLIDING,
-                            1_000_000,
+                            3_000_000,
                             10_000,
                             MINUTE.multipliedBy(2),
                             WINDOW,
@@ -109,7 +109,7 @@ record Workload(
                     new Workload(
                             "join",
                             Kind.JOIN,
-                            800_000,
+                            1_800_000,
                             10_000,
                             MINUTE,
                             List.of("id", "key", "amount", "paid"),
@@ -117,7 +117,7 @@ record Workload(
                     new Workload(
                             "sessions",
                             Kind.SESSION,
-                            1_200_000,
+                            3_600_000,
                             10_000,
                             Duration.ofSeconds(30),
                             WINDOW,
@@ -133,7 +133,7 @@ record Workload(
                     new Workload(
                             "sql-catalog",
                             Kind.TUMBLING,
-                            4_000_000,
+                            16_000_000,
                             10_000,
                             MINUTE,
                             WINDOW,
