@@ -17,6 +17,7 @@ import java.util.stream.Stream;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.metrics.Counter;
 import org.apache.flink.metrics.Gauge;
+import org.apache.flink.metrics.Metric;
 import org.apache.flink.runtime.testutils.InMemoryReporter;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -59,22 +60,21 @@ class PartitionPaceTest {
                 options);
     }
 
-    private long sum(Live live, String operator, String counter) {
+    private Stream<Metric> ofEachSubtask(Live live, String operator, String name) {
         return metrics.findOperatorMetricGroups(live.id(), operator).stream()
-                .map(group -> (Counter) metrics.getMetricsByGroup(group).get(counter))
-                .mapToLong(Counter::getCount)
+                .map(group -> metrics.getMetricsByGroup(group).get(name));
+    }
+
+    private long sum(Live live, String operator, String name) {
+        return ofEachSubtask(live, operator, name)
+                .mapToLong(counter -> ((Counter) counter).getCount())
                 .sum();
     }
 
     /** How far each reader is beyond the watermark at which it must pause. */
     private Stream<Long> drifts(Live live) {
-        return metrics.findOperatorMetricGroups(live.id(), "Source: rows").stream()
-                .map(
-                        group ->
-                                (Gauge<?>)
-                                        metrics.getMetricsByGroup(group)
-                                                .get("watermarkAlignmentDrift"))
-                .map(gauge -> (Long) gauge.getValue());
+        return ofEachSubtask(live, "Source: rows", "watermarkAlignmentDrift")
+                .map(gauge -> (Long) ((Gauge<?>) gauge).getValue());
     }
 
     @Test
